@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+option(WEFT_TESTS "Build the tests" ON)
+
+include(cmake/Layers.cmake)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# Lowest first. A folder may use only those before it.
+foreach(layer base spec host source config recipe solve store build env cli cc capi)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
+        add_subdirectory(src/${layer})
+    endif()
+endforeach()
+
+if(WEFT_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

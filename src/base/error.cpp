@@ -1,0 +1,17 @@
+#include "base/error.hpp"
+
+#include <utility>
+
+namespace weft {
+
+std::string Origin::str() const {
+    return line > 0 ? file + ":" + std::to_string(line) : file;
+}
+
+Error::Error(const std::string& message, std::string hint)
+    : std::runtime_error(message), hint_(std::move(hint)) {}
+
+Error::Error(const Origin& where, const std::string& message, std::string hint)
+    : Error(where.str() + ": " + message, std::move(hint)) {}
+
+}  // namespace weft

@@ -1,0 +1,83 @@
+// The `packages`, `concretizer` and `toolchains` sections, as the solver reads them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "spec/node.hpp"
+#include "spec/spec.hpp"
+
+namespace weft::config {
+
+// One entry under `require`, `prefer` or `conflict`. The last two have one alternative.
+struct Requirement {
+    enum class Kind { one_of, any_of, prefer, conflict };
+
+    Kind kind = Kind::one_of;
+    std::vector<spec::Spec> alternatives;
+    spec::Spec when;
+    std::string message;
+    Origin origin;
+};
+
+struct External {
+    struct Dependency {
+        std::string id;  // of another external; or else
+        spec::Spec spec;
+        spec::DepTypes types = 0;
+        std::vector<std::string> virtuals;
+    };
+
+    spec::Spec spec;
+    spec::External location;
+    std::vector<spec::Flag> compiler_flags;  // extra_attributes:flags
+    std::string id;
+    std::vector<Dependency> dependencies;
+    // A tool that weft found by itself. It serves the embedded recipes only.
+    bool found_automatically = false;
+    Origin origin;
+};
+
+struct Package {
+    std::optional<bool> buildable;
+    Origin buildable_origin;
+    std::vector<spec::VersionSet> versions;  // most preferred first
+    std::optional<spec::Spec> variants;
+    std::vector<std::string> targets;
+    std::vector<Requirement> requirements;  // `require`, then `prefer`, then `conflict`
+    std::vector<External> externals;
+};
+
+struct Packages {
+    Package all;
+    std::map<std::string, Package, std::less<>> named;  // packages and virtuals
+    std::map<std::string, std::vector<std::string>, std::less<>> providers;  // of `all`
+};
+
+struct Concretizer {
+    enum class Reuse { none, dependencies, all };
+    enum class Duplicates { none, minimal, full };
+
+    Reuse reuse = Reuse::all;
+    std::vector<spec::Spec> reuse_include;  // when not empty, only what matches one of them
+    std::vector<spec::Spec> reuse_exclude;
+    bool unify = true;
+    bool generic_targets = false;
+    bool host_compatible = true;
+    Duplicates duplicates = Duplicates::minimal;
+    int default_max_dupes = 1;
+    std::map<std::string, int, std::less<>> max_dupes;
+    bool compiler_mixing = true;
+    std::vector<std::string> compiler_mixing_for;  // the exceptions, when it is off
+    std::map<std::string, std::vector<std::string>, std::less<>> os_compatible;
+    bool complete_externals = true;  // give an external's unstated variants their defaults
+    bool allow_deprecated = false;   // config:deprecated
+};
+
+// A toolchain's name stands for the edges of its spec.
+using Toolchains = std::map<std::string, spec::Spec, std::less<>>;
+
+}  // namespace weft::config

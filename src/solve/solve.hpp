@@ -1,0 +1,62 @@
+// The solver: a pure function from a request and its circumstances to the best concrete graph.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "config/packages.hpp"
+#include "host/host.hpp"
+#include "recipe/catalog.hpp"
+#include "spec/node.hpp"
+
+namespace weft::solve {
+
+enum class Tests { none, roots, all };
+
+struct Problem {
+    std::vector<spec::Spec> roots;  // solved together; each `/hash` is whole and installed
+    Tests tests = Tests::none;
+    const recipe::Catalog& catalog;
+    const config::Packages& packages;
+    const config::Concretizer& concretizer;
+    const config::Toolchains& toolchains;
+    host::Host host;
+    // The C library that a compiler links against.
+    std::function<std::optional<host::Libc>(const spec::Node& compiler)> libc_of;
+    // The installs of one package, in a stable order.
+    std::function<std::vector<spec::NodePtr>(std::string_view name)> installed;
+};
+
+// One of the constraints that cannot hold together.
+struct Cause {
+    std::string text;
+    Origin origin;
+};
+
+struct Criterion {
+    std::string_view name;
+    long built = 0;  // over the nodes to build, or over all where the criterion makes no difference
+    long reused = 0;
+};
+
+struct Timer {
+    std::string_view name;
+    double seconds = 0;
+};
+
+struct Solution {
+    std::vector<spec::NodePtr> roots;  // one for each root asked for; none if there is no solution
+    std::vector<Cause> causes;         // why there is none
+    std::vector<Criterion> criteria;
+    std::vector<std::string> warnings;
+    std::vector<Timer> timers;
+};
+
+// Throws an Error for a request that names an unknown package or variant.
+Solution solve(const Problem& problem);
+
+}  // namespace weft::solve

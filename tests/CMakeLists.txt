@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Each folder named after a layer becomes one program, test_LAYER.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+foreach(layer IN LISTS folders)
+    file(GLOB sources CONFIGURE_DEPENDS "${layer}/*.cpp")
+    if(sources AND TARGET weft_${layer})
+        add_executable(test_${layer} ${sources})
+        target_link_libraries(test_${layer} PRIVATE weft_${layer} GTest::gtest_main GTest::gmock rapidcheck)
+        target_include_directories(test_${layer} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+        target_compile_definitions(test_${layer} PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+        # Test code is quick to run and slow to optimise.
+        target_compile_options(test_${layer} PRIVATE -O0)
+        add_test(NAME ${layer} COMMAND test_${layer})
+        set_tests_properties(${layer} PROPERTIES ENVIRONMENT "WEFT_OFFLINE=1;RC_PARAMS=seed=1")
+    endif()
+endforeach()
