@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace weft::host {
 
@@ -12,6 +13,11 @@ struct Host {
 
     static Host detect();
 };
+
+// "debian12", from the text of /etc/os-release.
+std::string os_name(std::string_view os_release);
+// "zen3", from `uname -m` and the first block of /proc/cpuinfo.
+std::string target_name(std::string_view machine, std::string_view cpuinfo);
 
 struct Libc {
     std::string name;  // "glibc" or "musl"

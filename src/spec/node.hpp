@@ -43,9 +43,14 @@ struct Node {
     [[nodiscard]] bool satisfies(const Spec& constraint) const;
     // The same, for this node's own attributes: the constraint's name and edges are ignored.
     [[nodiscard]] bool has_attributes(const Spec& constraint) const;
+    // This node's own attributes as a constraint, `patches` among the variants: no edges, no hash.
+    [[nodiscard]] Spec attributes() const;
+    // The nearest node called `wanted`, or providing it, that this one can use: itself, a direct
+    // dependency, or one below through link and run edges. Null if there is none.
+    [[nodiscard]] const Node* find(std::string_view wanted) const;
 };
 
-// Sorts what must be sorted, computes the hash, and freezes the node.
+// Sorts what must be sorted, computes the hash unless there is one, and freezes the node.
 NodePtr seal(Node node);
 
 // Every node below `roots` through edges of `types`, once each, dependencies first.

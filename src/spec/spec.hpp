@@ -15,6 +15,17 @@ using DepTypes = std::uint8_t;
 namespace dep {
 constexpr DepTypes link = 1, run = 2, build = 4, test = 8, all = 15;
 }
+DepTypes parse_deptypes(std::string_view names);              // "build,link", or "all"
+std::vector<std::string_view> deptype_names(DepTypes types);  // in alphabetical order
+
+// The parser refuses longer text, more `^` and `%`, and `when=` nested deeper.
+constexpr std::size_t max_spec_length = 65536;
+constexpr std::size_t max_spec_edges = 1024;
+constexpr int max_when_depth = 8;
+
+// The package that an old compiler name means ("clang" is "llvm"), and back. Others are unchanged.
+std::string_view compiler_package(std::string_view legacy_name);
+std::string_view legacy_compiler_name(std::string_view package);
 
 struct Variant {
     enum class Kind : std::uint8_t { boolean, single, multi };
@@ -25,6 +36,9 @@ struct Variant {
     bool exact = false;               // no other values: `:=`, booleans, and every Node's variants
     bool propagate = false;
 
+    [[nodiscard]] std::string str() const;  // "+shared", "fabrics:=ofi,ucx"
+    [[nodiscard]] bool satisfies(const Variant& other) const;
+    [[nodiscard]] bool intersects(const Variant& other) const;
     bool operator==(const Variant&) const = default;
 };
 
@@ -61,6 +75,10 @@ struct Spec {
 
     // One spec. Throws an Error that points at the offending character.
     static Spec parse(std::string_view text);
+    // Any number of specs: each name that follows no `^` or `%` starts a new one.
+    static std::vector<Spec> parse_all(std::string_view text);
+    // The same, for a command's arguments, where the shell has taken the quotes off `cflags=-g -O`.
+    static std::vector<Spec> parse_arguments(const std::vector<std::string>& arguments);
 
     [[nodiscard]] std::string str() const;
     [[nodiscard]] bool empty() const;
@@ -69,6 +87,8 @@ struct Spec {
     [[nodiscard]] bool intersects(const Spec& other) const;
     // Adds `other`'s constraints and says whether any was new. Throws an Error if they clash.
     bool constrain(const Spec& other);
+
+    friend bool operator==(const Spec& a, const Spec& b);
 };
 
 struct Edge {

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] bool is_develop() const;  // has a component such as develop, main or master
     [[nodiscard]] bool is_prerelease() const;
     [[nodiscard]] bool is_git() const;
-    [[nodiscard]] std::string_view git_ref() const;            // empty unless is_git()
+    [[nodiscard]] std::string_view git_ref() const;           // empty unless is_git()
     [[nodiscard]] std::optional<Version> stands_for() const;  // the 1.2 of git.main=1.2
 
     friend bool operator==(const Version& a, const Version& b) { return a.key_ == b.key_; }
@@ -50,8 +50,22 @@ public:
     [[nodiscard]] VersionSet intersection(const VersionSet& other) const;
     [[nodiscard]] std::optional<Version> exact() const;   // 1.2 for "=1.2" and git refs
     [[nodiscard]] std::optional<Version> single() const;  // the same, and 1.2 for "1.2"
+    [[nodiscard]] std::vector<VersionSet> parts() const;  // what commas separate, ascending
 
     friend bool operator==(const VersionSet& a, const VersionSet& b);
+
+private:
+    // The versions whose keys lie in [begin, end), and how the user spelled the two limits.
+    struct Range {
+        std::string begin, end;
+        std::string first, last;
+        bool exact = false;
+    };
+    static Range parse_range(std::string_view text);
+    void add(Range range);
+
+    std::vector<Range> ranges_;  // ascending and disjoint; none for the usual case, every version
+    bool nothing_ = false;
 };
 
 }  // namespace weft::spec
