@@ -1,0 +1,82 @@
+// Installed packages: a tree of prefixes, and an index of them.
+//
+// The prefix is the truth: a package is installed from the moment its receipt is renamed into
+// place. The index only spares queries a walk over the tree, and is made again from the prefixes
+// when it is lost. Queries never write, so a store that does not exist is an empty one, and a user
+// without write access can read any.
+//
+// Queries remember what they read, so each node is decoded once and shared; changes made by other
+// processes after that show only in `has`.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "spec/node.hpp"
+
+namespace weft::store {
+
+struct Install {
+    spec::NodePtr node;
+    bool is_explicit = false;  // asked for by name, not only as a dependency
+    std::int64_t time = 0;     // seconds since 1970
+};
+
+class Index;
+
+class Store {
+public:
+    explicit Store(const std::filesystem::path& root);  // touches no file
+    Store(Store&&) noexcept;
+    Store& operator=(Store&&) noexcept;
+    ~Store();
+
+    [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+    // Where `node` is or would be installed; an external's own prefix.
+    [[nodiscard]] std::filesystem::path prefix(const spec::Node& node) const;
+    // Where its spec.json, log and run environment are. An external's are kept inside the store.
+    [[nodiscard]] std::filesystem::path metadata(const spec::Node& node) const;
+
+    // Queries of the index. Externals count as installs. Results are sorted by name, then hash.
+    [[nodiscard]] std::vector<spec::NodePtr> installed(std::string_view name) const;
+    [[nodiscard]] std::vector<Install> named(std::string_view name) const;
+    [[nodiscard]] std::vector<Install> with_hash(std::string_view hash_prefix) const;
+    [[nodiscard]] std::vector<Install> all() const;
+    // A virtual matches the installs that provide it to another. An empty spec matches all.
+    [[nodiscard]] std::vector<Install> matching(const spec::Spec& constraint) const;
+    // The installs that reach one of `nodes` through edges of `types`, other than `nodes`.
+    [[nodiscard]] std::vector<Install> dependents(const std::vector<spec::NodePtr>& nodes,
+                                                  spec::DepTypes types) const;
+
+    // Asks the prefix, not the index.
+    [[nodiscard]] bool has(const spec::Node& node) const;
+
+    // Changes. The caller holds the install's lock (store/locks.hpp).
+
+    // Makes a finished prefix, or an external, an install.
+    void add(const spec::NodePtr& node, bool is_explicit);
+    // For a node that the store `has`: makes it explicit if asked to, and sees that the index knows
+    // it. Writes nothing when all is so already.
+    void keep(const spec::NodePtr& node, bool is_explicit);
+    // Deletes an install, or what an interrupted one left. An external's files are not touched.
+    void remove(const spec::NodePtr& node);
+
+    // Makes the index again from the prefixes, and returns how many installs it found.
+    std::size_t reindex();
+    // Enters installs in the index in one transaction, without looking at their prefixes.
+    void enter(std::span<const Install> installs);
+
+private:
+    Index& reader() const;
+    Index& writer();
+
+    std::filesystem::path root_;
+    mutable std::unique_ptr<Index> index_;
+};
+
+}  // namespace weft::store
