@@ -1,0 +1,81 @@
+#include "base/fd.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.hpp"
+
+namespace weft {
+
+void throw_errno(const std::string& what) {
+    const int code = errno;
+    throw Error(what + ": " + std::generic_category().message(code));
+}
+
+Fd& Fd::operator=(Fd&& other) noexcept {
+    if (this != &other) {
+        close();
+        fd_ = other.release();
+    }
+    return *this;
+}
+
+void Fd::close() noexcept {
+    if (fd_ >= 0) ::close(release());
+}
+
+bool Fd::read_some(std::string& into) const {
+    std::array<char, 65536> block;
+    for (;;) {
+        const ssize_t count = ::read(fd_, block.data(), block.size());
+        if (count >= 0) {
+            into.append(block.data(), static_cast<std::size_t>(count));
+            return count > 0;
+        }
+        if (errno == EAGAIN) return true;
+        if (errno != EINTR) throw_errno("read failed");
+    }
+}
+
+std::string Fd::read_all() const {
+    std::string content;
+    while (read_some(content)) {
+    }
+    return content;
+}
+
+void Fd::write_all(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(fd_, bytes.data(), bytes.size());
+        if (count >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(count));
+        } else if (errno != EINTR) {
+            throw_errno("write failed");
+        }
+    }
+}
+
+void Fd::set_nonblocking() const {
+    if (::fcntl(fd_, F_SETFL, ::fcntl(fd_, F_GETFL) | O_NONBLOCK) != 0) throw_errno("fcntl failed");
+}
+
+Pipe Pipe::open() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
+    return {Fd(ends[0]), Fd(ends[1])};
+}
+
+Fd memory_file(std::string_view content) {
+    Fd fd(::memfd_create("weft", MFD_CLOEXEC));
+    if (!fd) throw_errno("cannot make a file in memory");
+    fd.write_all(content);
+    ::lseek(fd.get(), 0, SEEK_SET);
+    return fd;
+}
+
+}  // namespace weft
