@@ -1,0 +1,73 @@
+// What to fetch, where to look for it, and what comes back. Plain values: the work is done by the
+// program weft-source (see fetcher.hpp), so nothing here needs libcurl or libarchive.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace weft::source {
+
+// One file: a release's archive, a resource or a patch.
+struct Source {
+    std::string name;     // "ucx-1.13.1": in messages, and its name in a mirror's package folder
+    std::string package;  // "ucx": that folder
+    std::vector<std::string> urls;
+    std::string checksum;   // hexadecimal; its length names the algorithm
+    std::string extension;  // "tar.gz": ends its name in caches and mirrors; default: the URL's
+    bool expand = true;     // false: the file itself, under the last part of its URL
+    bool strip = true;      // a single top folder is replaced by what it holds
+    std::string manual;     // how to get a file that cannot be downloaded
+    std::string git;        // a repository instead of a file
+
+    // The folder that it becomes, replacing any that is there. Empty: only fill the cache.
+    std::filesystem::path destination;
+};
+
+// Searched in this order.
+struct Places {
+    std::filesystem::path cache;       // in a mirror's layout; keeps whatever is downloaded
+    std::vector<std::string> mirrors;  // folders and URLs, in Spack's layout
+    bool distribution = true;          // the archive that apt is configured with
+    bool offline = false;              // true leaves out the last place, the source's own URLs
+};
+
+struct Job {
+    std::vector<Source> sources;  // fetched in order, up to the first failure
+    Places places;
+    bool require_checksum = true;  // false accepts a source that has none, and does not cache it
+    int timeout_seconds = 10;      // to connect; a stalled transfer gets three times as long
+};
+
+struct Downloading {
+    std::string name;
+    std::uint64_t done = 0;
+    std::uint64_t total = 0;  // 0 if unknown
+};
+
+struct Unpacking {
+    std::string name;
+};
+
+// Worth showing even if all ends well: a mirror held the wrong bytes, say.
+struct Warning {
+    std::string message;
+};
+
+struct Fetched {
+    std::string name;
+    std::string from;  // the URL or file that supplied it
+};
+
+struct Failure {
+    std::string message;  // lists every place tried, with what it answered
+    std::string hint;
+    // No place could supply the file. False for wrong bytes, a broken archive, a full disk.
+    bool unavailable = false;
+};
+
+using Event = std::variant<Downloading, Unpacking, Warning, Fetched, Failure>;
+
+}  // namespace weft::source
