@@ -22,6 +22,13 @@ struct RuntimeRule {
     spec::DepTypes types = 0;
 };
 
+// A variant value that other recipes ask of a package.
+struct Demand {
+    std::string_view variant;
+    std::string_view value;
+    std::vector<std::string_view> by;
+};
+
 class Catalog {
 public:
     Catalog() = default;
@@ -37,6 +44,11 @@ public:
     // Sorted names of the packages that can provide `name`; none unless it is a virtual.
     [[nodiscard]] virtual std::vector<std::string_view> providers(std::string_view name) const = 0;
     [[nodiscard]] virtual std::vector<std::string_view> tagged(std::string_view tag) const = 0;
+
+    // What the solver must know of recipes that it does not read, to prove that they cannot help.
+    [[nodiscard]] virtual std::vector<std::string_view> dependency_names(
+        std::string_view name) const = 0;
+    [[nodiscard]] virtual std::vector<Demand> demands(std::string_view name) const = 0;
 
     // These two run recipe code the first time, and remember the answer on disk.
     [[nodiscard]] virtual std::vector<RuntimeRule> runtime_rules(
