@@ -10,8 +10,15 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 option(WEFT_TESTS "Build the tests" ON)
 
-include(cmake/Layers.cmake)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/Layers.cmake)
+include(cmake/Layout.cmake)
+include(cmake/Linking.cmake)
 
 # Lowest first. A folder may use only those before it.
 foreach(layer base spec host source config recipe solve store build env cli cc capi)

@@ -16,3 +16,16 @@ foreach(layer IN LISTS folders)
         set_tests_properties(${layer} PROPERTIES ENVIRONMENT "WEFT_OFFLINE=1;RC_PARAMS=seed=1")
     endif()
 endforeach()
+
+# The distribution's Python comes first, since that is the one its pytest is installed for.
+find_program(WEFT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+foreach(suite python cli tools)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
+        add_test(NAME pytest_${suite} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q tests/${suite}
+            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        set_property(TEST pytest_${suite} PROPERTY ENVIRONMENT
+            WEFT_OFFLINE=1
+            "WEFT_BINARY=${PROJECT_BINARY_DIR}/bin/weft"
+            "WEFT_CAPI=${PROJECT_BINARY_DIR}/lib/weft/libweft-capi.so")
+    endif()
+endforeach()

@@ -1,11 +1,7 @@
-find_package(fmt REQUIRED GLOBAL)
-
 # Loading libcrypto.so costs milliseconds on every start; the archive adds only the digests.
 find_path(WEFT_OPENSSL_INCLUDE_DIR openssl/sha.h REQUIRED)
 find_library(WEFT_CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
 
-weft_layer(base LINKS fmt::fmt)
+weft_layer(base LINKS weft_fmt)
 target_include_directories(weft_base SYSTEM PRIVATE "${WEFT_OPENSSL_INCLUDE_DIR}")
 target_link_libraries(weft_base PRIVATE "${WEFT_CRYPTO_LIBRARY}")
-# Our copy must not stand in for the libcrypto.so that libcurl or Python loads.
-target_link_options(weft_base INTERFACE "LINKER:--exclude-libs,libcrypto.a")

@@ -46,7 +46,8 @@ void for_each_glyph(std::string_view text, Visit visit) {
 Terminal Terminal::of(int fd) {
     Terminal terminal;
     terminal.is_tty = ::isatty(fd) != 0;
-    terminal.colour = terminal.is_tty && !get_env("NO_COLOR") && get_env("TERM") != "dumb";
+    terminal.colour = !get_env("NO_COLOR") &&
+                      (get_env("CLICOLOR_FORCE") || (terminal.is_tty && get_env("TERM") != "dumb"));
     winsize size{};
     if (const auto asked = std::strtol(get_env("COLUMNS").value_or("").c_str(), nullptr, 10);
         asked > 0) {

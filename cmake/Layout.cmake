@@ -1,0 +1,23 @@
+# A build folder has the shape of an installed tree, so weft finds its parts the same way in both:
+#
+#     bin/weft   libexec/weft/   lib/weft/   share/weft/{python,recipes}
+
+# weft_place(TARGET FOLDER): builds TARGET in FOLDER of the build tree, and installs it there.
+function(weft_place target folder)
+    set_target_properties(${target} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
+        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+    install(TARGETS ${target} DESTINATION "${folder}")
+    add_dependencies(product ${target})
+endfunction()
+
+# All that weft needs to run, without the tests.
+add_custom_target(product)
+
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/weft")
+foreach(folder python recipes)
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/weft/${folder}"
+        SYMBOLIC)
+    install(DIRECTORY ${folder} DESTINATION share/weft PATTERN __pycache__ EXCLUDE)
+endforeach()
+install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION share/doc/weft)

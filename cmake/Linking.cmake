@@ -1,0 +1,33 @@
+# A query takes a few milliseconds, and each shared library adds up to one more to start-up. So
+# whatever has an archive is linked statically.
+include(CheckLinkerFlag)
+
+foreach(linker mold lld)
+    check_linker_flag(CXX -fuse-ld=${linker} WEFT_HAVE_${linker})
+    if(WEFT_HAVE_${linker})
+        add_link_options(-fuse-ld=${linker})
+        break()
+    endif()
+endforeach()
+
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" WEFT_HAVE_STATIC_RUNTIME)
+if(WEFT_HAVE_STATIC_RUNTIME)
+    add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;-static-libgcc>")
+endif()
+
+# Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
+add_compile_options(-ffunction-sections -fdata-sections)
+add_link_options(LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
+
+# find_package(SQLite3) takes this cache entry as its answer.
+find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
+find_library(WEFT_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+
+find_package(fmt 9 REQUIRED GLOBAL)
+if(fmt_VERSION VERSION_LESS 10)
+    add_library(weft_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_archive.cpp")
+    target_include_directories(weft_fmt SYSTEM PUBLIC
+        $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+    add_library(weft_fmt ALIAS fmt::fmt)
+endif()

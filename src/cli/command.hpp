@@ -1,0 +1,112 @@
+// How a command declares and reads its arguments.
+//
+// A command is one file, commands/NAME.cpp, that defines `NAME_command`; the build makes the table.
+//
+//     int run(Arguments& args, Context& context) {
+//         bool paths = false;
+//         std::vector<std::string> specs;
+//         args.example("weft find -p openmpi");
+//         args.flag("-p,--paths", paths, "show where each is installed");
+//         args.positional("SPEC", specs, "show only what matches");
+//         args.parse();
+//         ...
+//     }
+//     extern const Command find_command{"find", "list installed packages", run};
+//
+// Only the command that was asked for is set up, which keeps start-up short. CLI11 does the parsing
+// but stays out of this header, since it costs ten seconds to compile.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace weft::cli {
+
+class Arguments;
+class Context;
+
+struct Command {
+    const char* name;
+    const char* summary;
+    int (*run)(Arguments&, Context&);  // returns the exit status
+    const char* alias = nullptr;
+};
+
+// Every command in commands/, sorted by name.
+std::span<const Command> all_commands();
+
+// Wrong usage: `main` prints it and exits with status 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+// Thrown once --help or --version has been answered, so that the command does not go on.
+class HelpShown : public std::exception {};
+
+enum class Presence { optional, required };
+
+class Arguments {
+public:
+    // `name` is what the user typed to get here, such as "weft repo add".
+    Arguments(std::string name, std::string summary, std::vector<std::string> words);
+    Arguments(const Arguments&) = delete;
+    Arguments& operator=(const Arguments&) = delete;
+    ~Arguments();
+
+    void example(std::string command_line);
+
+    // `names` is a list such as "-j,--jobs". A target keeps its value unless the user gives one.
+    void flag(const char* names, bool& target, const char* help);
+    void flag(const char* names, std::function<void()> action, const char* help);
+    void option(const char* names, const char* value_name, std::string& target, const char* help);
+    void option(const char* names, const char* value_name, std::optional<std::string>& target,
+                const char* help);
+    // May be repeated, with one value each time.
+    void option(const char* names, const char* value_name, std::vector<std::string>& target,
+                const char* help);
+    // A whole number from 1 up.
+    void option(const char* names, const char* value_name, int& target, const char* help);
+    void choice(const char* names, std::vector<std::string> choices, std::string& target,
+                const char* help);
+    void positional(const char* name, std::string& target, const char* help,
+                    Presence presence = Presence::optional);
+    // Takes the remaining words untouched. Options may come before, between or after them.
+    void positional(const char* name, std::vector<std::string>& target, const char* help,
+                    Presence presence = Presence::optional);
+    // Refuses more than one of these options, which are named as in "--json".
+    void exclusive(std::initializer_list<const char*> names);
+
+    // Fills in the targets. Throws UsageError or HelpShown.
+    void parse();
+
+    // Instead of parse(): reads the options up to the first other word, which must name one of
+    // `commands`, and runs that on the rest.
+    int dispatch(std::initializer_list<Command> commands, Context& context);
+
+    // The first half of dispatch().
+    struct Chosen {
+        const Command& command;
+        std::unique_ptr<Arguments> arguments;
+    };
+    Chosen choose(std::span<const Command> commands);
+
+    // For a mistake that only the command can see: `throw args.misuse("...")`.
+    [[nodiscard]] UsageError misuse(const std::string& message) const;
+
+private:
+    struct Parser;
+
+    std::vector<std::string> read_options();  // returns the other words
+
+    std::unique_ptr<Parser> parser_;
+};
+
+}  // namespace weft::cli

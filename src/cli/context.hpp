@@ -1,0 +1,81 @@
+// What commands share, each part made when it is first asked for.
+//
+// A command pays only for what it touches: `find` reads no recipe and no packages.yaml. Types are
+// only declared here, so include the header of each part that you use.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+// clang-format off
+namespace weft { struct Layout; }
+namespace weft::spec { struct Spec; }
+namespace weft::host { struct Host; }
+namespace weft::config { struct Concretizer; struct Mirror; struct Packages; struct Repo; }
+namespace weft::config { struct Scopes; struct Settings; }
+namespace weft::recipe { class Index; class Python; }
+namespace weft::store { class Store; }
+// clang-format on
+
+namespace weft::cli {
+
+// The options that come before the command.
+struct GlobalOptions {
+    std::vector<std::string> scopes;  // -C
+    bool offline = false;             // --offline, or WEFT_OFFLINE
+};
+
+class Context {
+public:
+    explicit Context(const GlobalOptions& options) : options_(options) {}
+
+    [[nodiscard]] bool offline() const { return options_.offline; }
+    const Layout& layout();
+    const host::Host& host();
+
+    // In context_settings.cpp.
+    const config::Scopes& scopes();
+    const config::Settings& settings();
+    const std::vector<config::Repo>& repos();
+    const std::vector<config::Mirror>& mirrors();
+    const config::Concretizer& concretizer();
+    const std::map<std::string, spec::Spec, std::less<>>& toolchains();
+
+    // In context_packages.cpp: the `packages` section and what was found on the host. Looks for
+    // compilers, and says so, if none is configured.
+    const config::Packages& packages();
+
+    // In context_recipes.cpp.
+    const recipe::Python& python();
+    const recipe::Index& index();
+
+    // In context_store.cpp.
+    store::Store& store();
+
+private:
+    // Shared pointers, because they can be destroyed where their type is incomplete.
+    template <class T, class Make>
+    static T& once(std::shared_ptr<T>& slot, Make make) {
+        if (!slot) slot.reset(new T(make()));  // not make_shared, which would need a move
+        return *slot;
+    }
+
+    const GlobalOptions& options_;
+    std::shared_ptr<Layout> layout_;
+    std::shared_ptr<host::Host> host_;
+    std::shared_ptr<config::Scopes> scopes_;
+    std::shared_ptr<config::Settings> settings_;
+    std::shared_ptr<std::vector<config::Repo>> repos_;
+    std::shared_ptr<std::vector<config::Mirror>> mirrors_;
+    std::shared_ptr<config::Concretizer> concretizer_;
+    std::shared_ptr<std::map<std::string, spec::Spec, std::less<>>> toolchains_;
+    std::shared_ptr<config::Packages> packages_;
+    std::shared_ptr<recipe::Python> python_;
+    std::shared_ptr<recipe::Index> index_;
+    std::shared_ptr<store::Store> store_;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,50 @@
+// The `config`, `repos` and `mirrors` sections. Paths are absolute, with `$variables` expanded.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "config/scopes.hpp"
+
+namespace weft::config {
+
+struct Settings {
+    std::filesystem::path install_root;              // config:install_tree:root
+    std::vector<std::filesystem::path> build_stage;  // the first that can be written is used
+    std::filesystem::path source_cache;
+    std::filesystem::path misc_cache;  // the recipe index, and what was found on the host
+    int build_jobs = 16;               // a ceiling: no more are run than there are CPUs
+    int connect_timeout = 30;          // seconds
+    bool deprecated = false;
+};
+
+struct Repo {
+    std::string name;  // its key under `repos`, or its path in the old list form
+    // A local repository's folder; or, with `git`, where the clone is or will be.
+    std::filesystem::path path;
+    std::string git;
+    std::string branch;
+    std::string tag;
+    std::string commit;
+    std::vector<std::string> paths;  // of the repositories inside the clone, if stated
+    bool embedded = false;           // weft's own, named "weft"
+    std::string scope;               // "defaults" or a Scope's name
+    Origin origin;
+};
+
+struct Mirror {
+    std::string name;
+    std::string url;  // for fetching; a folder is given as file://...
+    bool source = true;
+    bool binary = true;
+    Origin origin;
+};
+
+// Each throws an Error with the file, line and column of a mistake.
+Settings read_settings(const Scopes& scopes);
+std::vector<Repo> read_repos(const Scopes& scopes);      // in the order to search them
+std::vector<Mirror> read_mirrors(const Scopes& scopes);  // in the order to try them
+
+}  // namespace weft::config
