@@ -1,0 +1,1 @@
+"""Steps that follow every install."""

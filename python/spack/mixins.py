@@ -1,0 +1,56 @@
+"""Directive-like helpers that add a step to a recipe's build."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from spack.phase_callbacks import run_after
+
+_COMPILERS = (
+    ("CC", "c", "cc"),
+    ("CXX", "cxx", "cxx"),
+    ("FC", "fortran", "fortran"),
+    ("F77", "fortran", "fortran"),
+)
+
+
+def _replacements(spec: Any) -> dict[str, str]:
+    found = {}
+    for variable, language, attribute in _COMPILERS:
+        if variable in os.environ and spec.has_virtual_dependency(language):
+            compiler = spec[language].package
+            found[f"{compiler.linker_arg}--enable-new-dtags"] = ""
+            if real := getattr(compiler, attribute):
+                found[os.environ[variable]] = real
+    return found
+
+
+def filter_compiler_wrappers(
+    *files: str,
+    after: str = "install",
+    relative_root: str | None = None,
+    ignore_absent: bool = True,
+    backup: bool = False,
+    recursive: bool = False,
+    **ignored: Any,
+) -> None:
+    """Puts the real compilers where installed files, such as `mpicc`, name weft's wrappers."""
+
+    @run_after(after)
+    def replace_wrappers(owner: Any) -> None:
+        from spack.package import filter_file, find
+
+        root = os.path.join(owner.prefix, relative_root or "")
+        paths = [p for p in find(root, files, recursive=recursive) if not os.path.islink(p)]
+        replacements = _replacements(owner.spec)
+        # The longest first: the path of `clang` begins that of `clang++`.
+        for old in sorted(replacements, key=len, reverse=True):
+            filter_file(
+                old,
+                replacements[old],
+                *paths,
+                string=True,
+                backup=backup,
+                ignore_absent=ignore_absent,
+            )
