@@ -1,0 +1,77 @@
+"""The file helpers of the recipe API."""
+
+from spack.util.filesystem.copying import copy, copy_tree, install, install_tree, move
+from spack.util.filesystem.filtering import FileFilter, change_sed_delimiter, filter_file
+from spack.util.filesystem.lists import FileList, HeaderList, LibraryList
+from spack.util.filesystem.paths import (
+    ancestor,
+    can_access,
+    force_symlink,
+    has_shebang,
+    is_exe,
+    join_path,
+    keep_modification_time,
+    mkdirp,
+    path_contains_subdirectory,
+    set_executable,
+    set_install_permissions,
+    touch,
+    working_dir,
+)
+from spack.util.filesystem.removing import (
+    force_remove,
+    remove_directory_contents,
+    remove_linked_tree,
+    rmtree,
+    safe_remove,
+)
+from spack.util.filesystem.search import (
+    find,
+    find_all_headers,
+    find_all_libraries,
+    find_first,
+    find_headers,
+    find_libraries,
+    find_system_libraries,
+    library_extensions,
+)
+
+__all__ = [
+    "FileFilter",
+    "FileList",
+    "HeaderList",
+    "LibraryList",
+    "ancestor",
+    "can_access",
+    "change_sed_delimiter",
+    "copy",
+    "copy_tree",
+    "filter_file",
+    "find",
+    "find_all_headers",
+    "find_all_libraries",
+    "find_first",
+    "find_headers",
+    "find_libraries",
+    "find_system_libraries",
+    "force_remove",
+    "force_symlink",
+    "has_shebang",
+    "install",
+    "install_tree",
+    "is_exe",
+    "join_path",
+    "keep_modification_time",
+    "library_extensions",
+    "mkdirp",
+    "move",
+    "path_contains_subdirectory",
+    "remove_directory_contents",
+    "remove_linked_tree",
+    "rmtree",
+    "safe_remove",
+    "set_executable",
+    "set_install_permissions",
+    "touch",
+    "working_dir",
+]
