@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spack.version import StandardVersion
 
+#: The weft executable. This file is share/weft/python/spack/platforms.py beside its bin/.
+spack_script = os.path.abspath(os.path.join(__file__, "../../../../../bin/weft"))
+
 
 class Platform:
     name = "linux"
