@@ -1,6 +1,7 @@
 // Concrete specs: an immutable graph, and all that the solving half hands to the building half.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,9 @@ namespace weft::spec {
 
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
+
+// Whether a node's recipe provides a virtual such as `mpi@3:`, which the graph does not record.
+using Provides = std::function<bool(const Node& provider, const Spec& wanted)>;
 
 struct Dependency {
     NodePtr node;
@@ -39,8 +43,9 @@ struct Node {
     std::string hash;
 
     [[nodiscard]] const Variant* variant(std::string_view variant_name) const;
-    // A virtual in `constraint` matches through the edges that name it.
-    [[nodiscard]] bool satisfies(const Spec& constraint) const;
+    // A virtual in `constraint` matches through the edges that name it. Its version is checked
+    // only by `provides`, which also lets this node itself stand for a virtual.
+    [[nodiscard]] bool satisfies(const Spec& constraint, const Provides& provides = {}) const;
     // The same, for this node's own attributes: the constraint's name and edges are ignored.
     [[nodiscard]] bool has_attributes(const Spec& constraint) const;
     // This node's own attributes as a constraint, `patches` among the variants: no edges, no hash.

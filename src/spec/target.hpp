@@ -36,6 +36,8 @@ const Target* find_target(std::string_view name);
 bool target_in(std::string_view name, std::string_view ranges);
 // What two such lists have in common, as a third; empty when they have nothing.
 std::string target_intersection(std::string_view a, std::string_view b);
-bool target_subset(std::string_view inner, std::string_view outer);
+
+// "Fujitsu" for ARM's implementer code "0x46". An unknown code is returned as it is.
+std::string_view arm_vendor(std::string_view code);
 
 }  // namespace weft::spec

@@ -16,12 +16,15 @@ class Version {
 public:
     Version() = default;
     // "1.2.3", "2.0rc1", "develop", or a git ref: "git.main=1.2", "git.v1", a 40-digit commit.
+    // A ref that names no version sorts as develop does.
     static Version parse(std::string_view text);
 
     [[nodiscard]] const std::string& str() const { return text_; }
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] bool is_develop() const;  // has a component such as develop, main or master
     [[nodiscard]] bool is_prerelease() const;
+    // "1", "2" and "b" for 1.2b-rc1: views into str(), without the prerelease.
+    [[nodiscard]] std::vector<std::string_view> components() const;
     [[nodiscard]] bool is_git() const;
     [[nodiscard]] std::string_view git_ref() const;           // empty unless is_git()
     [[nodiscard]] std::optional<Version> stands_for() const;  // the 1.2 of git.main=1.2
@@ -60,9 +63,13 @@ private:
         std::string begin, end;
         std::string first, last;
         bool exact = false;
+
+        [[nodiscard]] bool covers(const Range& inner) const;
+        [[nodiscard]] bool is_single() const;
     };
     static Range parse_range(std::string_view text);
     void add(Range range);
+    void settle();
 
     std::vector<Range> ranges_;  // ascending and disjoint; none for the usual case, every version
     bool nothing_ = false;

@@ -1,0 +1,100 @@
+// The characters of the spec language, and its quoting. Private to this folder.
+//
+// Classes are bits in one table, so the parser's inner loops are a load and a test whatever the
+// locale.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::spec::lexical {
+
+using Class = std::uint16_t;
+constexpr Class digit = 1, letter = 2, underscore = 4, dash = 8, dot = 16, slash = 32, comma = 64,
+                symbol = 128, space = 256;
+constexpr Class word = digit | letter | underscore;
+constexpr Class identifier = word | dash;                    // of a package
+constexpr Class dotted = identifier | dot;                   // a variant's name, a version
+constexpr Class path = dotted | slash;                       // a git ref
+constexpr Class bare_value = path | comma | symbol;          // may follow `=` without quotes
+
+inline constexpr auto classes = [] {
+    std::array<Class, 256> table{};
+    const auto mark = [&](std::string_view characters, Class bit) {
+        for (const char c : characters) table[static_cast<unsigned char>(c)] = bit;
+    };
+    mark("0123456789", digit);
+    mark("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", letter);
+    mark("_", underscore);
+    mark("-", dash);
+    mark(".", dot);
+    mark("/", slash);
+    mark(",", comma);
+    mark("+*:=%^~\\", symbol);
+    mark(" \t\n\r\f\v", space);
+    return table;
+}();
+
+constexpr bool is(char c, Class wanted) {
+    return (classes[static_cast<unsigned char>(c)] & wanted) != 0;
+}
+
+// Where the run of `wanted` characters that starts at `from` ends.
+constexpr std::size_t skip(std::string_view text, std::size_t from, Class wanted) {
+    while (from < text.size() && is(text[from], wanted)) ++from;
+    return from;
+}
+
+constexpr bool consists_of(std::string_view text, Class wanted) {
+    return skip(text, 0, wanted) == text.size();
+}
+
+constexpr std::string_view trim(std::string_view text) {
+    text.remove_prefix(skip(text, 0, space));
+    while (!text.empty() && is(text.back(), space)) text.remove_suffix(1);
+    return text;
+}
+
+constexpr bool is_commit(std::string_view text) {
+    return text.size() == 40 &&
+           text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+constexpr bool is_git_version(std::string_view text) {
+    return text.starts_with("git.") || is_commit(text) ||
+           text.find('=', 1) != std::string_view::npos;
+}
+
+// Calls `visit` with each piece of `text`, empty ones too.
+template <typename Visit>
+constexpr void split(std::string_view text, char separator, Visit visit) {
+    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+        visit(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    visit(text);
+}
+
+template <typename Pieces>
+std::string join(const Pieces& pieces, std::string_view separator) {
+    std::string out;
+    std::string_view before;
+    for (const auto& piece : pieces) {
+        out.append(before).append(piece);
+        before = separator;
+    }
+    return out;
+}
+
+// `value` as it must be written after `=` to be read back.
+std::string quote(std::string_view value);
+
+// In alphabetical order.
+constexpr std::array<std::string_view, 6> flag_kinds{"cflags", "cppflags", "cxxflags",
+                                                     "fflags", "ldflags",  "ldlibs"};
+bool is_flag_kind(std::string_view name);
+
+}  // namespace weft::spec::lexical
