@@ -37,9 +37,12 @@ constexpr std::array<std::string_view, 3> languages{"c", "cxx", "fortran"};
 std::string compilers(const Node& node) {
     std::string out;
     for (const auto& edge : node.dependencies) {
-        if (std::ranges::none_of(languages, [&](auto name) { return serves(edge, name); })) continue;
-        out.append(" %").append(lexical::join(edge.virtuals, ",")).append("=");
-        out.append(legacy_compiler_name(edge.node->name)).append("@").append(edge.node->version.str());
+        if (std::ranges::none_of(languages, [&](auto name) { return serves(edge, name); }))
+            continue;
+        out.append(" %").append(join(edge.virtuals, ",")).append("=");
+        out.append(legacy_compiler_name(edge.node->name))
+            .append("@")
+            .append(edge.node->version.str());
     }
     return out;
 }
@@ -75,7 +78,7 @@ Value variant(const Node& node, std::string_view attribute) {
         throw Error(node.name + " has no variant '" + std::string(name) + "'");
     }
     if (!value_only) return {found->str(), blue};
-    if (found->kind != Variant::Kind::boolean) return {lexical::join(found->values, ","), blue};
+    if (found->kind != Variant::Kind::boolean) return {join(found->values, ","), blue};
     return {found->values[0] == "true" ? "True" : "False", blue};
 }
 
@@ -94,7 +97,10 @@ std::optional<Value> version(const Version& version, std::string_view form) {
     auto text = version.str();
     const auto is_separator = [](char c) { return c == '.' || c == '-' || c == '_'; };
     if (form == "dotted" || form == "dashed" || form == "underscored") {
-        std::ranges::replace_if(text, is_separator, form == "dotted" ? '.' : form == "dashed" ? '-' : '_');
+        std::ranges::replace_if(text, is_separator,
+                                form == "dotted"   ? '.'
+                                : form == "dashed" ? '-'
+                                                   : '_');
     } else if (form == "joined") {
         std::erase_if(text, is_separator);
     } else if (form == "up_to_1" || form == "up_to_2" || form == "up_to_3") {
@@ -120,7 +126,8 @@ std::optional<Value> lookup(const Node& node, std::string_view path, const Forma
     if (head == "hash") return hash(node, rest);
     if (head == "version") return version(node.version, rest);
     if (head == "arch" || head == "architecture") return architecture(node.arch, rest);
-    if (head == "platform" || head == "os" || head == "target") return architecture(node.arch, path);
+    if (head == "platform" || head == "os" || head == "target")
+        return architecture(node.arch, path);
     if (head == "variants" && !rest.empty()) return variant(node, rest);
     if (head == "compiler" && (rest.empty() || rest == "name" || rest.starts_with("version"))) {
         return compiler(node, rest);
@@ -133,7 +140,8 @@ std::optional<Value> lookup(const Node& node, std::string_view path, const Forma
     if (path == "compiler_flags") return Value{flags_text(node.flags), green};
     if (path == "compilers") return Value{compilers(node), green};
     if (path == "external") return Value{node.external ? "True" : "False"};
-    if (path == "external_path") return node.external ? unless_empty(node.external->prefix) : Value{};
+    if (path == "external_path")
+        return node.external ? unless_empty(node.external->prefix) : Value{};
     if (path == "namespace_if_anonymous" || path == "abstract_hash") return Value{};
     if (path == "prefix" && node.external) return Value{node.external->prefix};
     if (path == "prefix" && options.prefix) return Value{options.prefix(node)};
@@ -160,11 +168,7 @@ void append_field(std::string& out, const Node& root, std::string_view field,
     }
 
     auto value = lookup(*node, path, options);
-    if (!value) {
-        std::string lower(path);
-        for (char& c : lower) c = lexical::is(c, lexical::letter) ? static_cast<char>(c | 0x20) : c;
-        value = lookup(*node, lower, options);
-    }
+    if (!value) value = lookup(*node, to_lower(path), options);
     if (!value) {
         throw Error("the format field {" + std::string(field) + "} is not known",
                     "some that are: {name} {@version} {/hash:7} {variants} {architecture} "
@@ -195,7 +199,7 @@ std::string format(const Node& node, std::string_view pattern, const FormatOptio
                         "write \\{ or \\} for a brace itself");
         }
     }
-    return std::string(lexical::trim(out));
+    return std::string(trim(out));
 }
 
 }  // namespace weft::spec

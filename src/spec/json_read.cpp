@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int format_version = 5;
-constexpr int max_nesting = 64;   // of brackets
+constexpr int max_nesting = 64;  // of brackets
 constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
 
 Json parse_json(std::string_view text) {
@@ -64,7 +64,8 @@ Variant read_variant(const std::string& name, const Json& value) {
     }
     auto text = scalar(value);
     if (text == "True" || text == "False") text[0] = text == "True" ? 't' : 'f';
-    variant.kind = text == "true" || text == "false" ? Variant::Kind::boolean : Variant::Kind::single;
+    variant.kind =
+        text == "true" || text == "false" ? Variant::Kind::boolean : Variant::Kind::single;
     variant.values.push_back(std::move(text));
     return variant;
 }
@@ -73,7 +74,7 @@ void read_parameters(const Json& parameters, Node& node) {
     for (const auto& item : parameters.items()) {
         if (lexical::is_flag_kind(item.key())) {
             const auto values = texts(item.value());
-            const auto group = lexical::join(values, " ");
+            const auto group = join(values, " ");
             for (const auto& value : values) node.flags.push_back({item.key(), value, group});
         } else if (item.key() != "patches") {
             node.variants.push_back(read_variant(item.key(), item.value()));
@@ -153,13 +154,15 @@ private:
             auto& child = slot(edge);
             if (depth < max_chain) build(child, depth + 1);
             into.height = std::max(into.height, child.height + 1);
-            if (depth + into.height > max_chain) throw Error("dependencies nest more than 1000 deep");
+            if (depth + into.height > max_chain)
+                throw Error("dependencies nest more than 1000 deep");
             child.used = true;
 
             const auto& parameters = edge.at("parameters");
             DepTypes types = 0;
             for (const auto& name : texts(parameters.at("deptypes"))) types |= parse_deptypes(name);
-            node.dependencies.push_back({child.node, types, texts(optional(parameters, "virtuals"))});
+            node.dependencies.push_back(
+                {child.node, types, texts(optional(parameters, "virtuals"))});
         }
         // A spliced node lists the one that it was built as, which is no root.
         if (const auto& built = optional(*into.entry, "build_spec"); !built.is_null()) {

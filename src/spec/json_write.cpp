@@ -47,7 +47,7 @@ public:
     }
     void words(std::string_view spaced) {
         open('[');
-        if (!spaced.empty()) lexical::split(spaced, ' ', [&](auto word) { text(word); });
+        if (!spaced.empty()) lexical::each_piece(spaced, ' ', [&](auto word) { text(word); });
         close(']');
     }
     std::string finish() && {

@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "base/text.hpp"
 
 namespace weft::spec::lexical {
 
@@ -16,10 +17,10 @@ using Class = std::uint16_t;
 constexpr Class digit = 1, letter = 2, underscore = 4, dash = 8, dot = 16, slash = 32, comma = 64,
                 symbol = 128, space = 256;
 constexpr Class word = digit | letter | underscore;
-constexpr Class identifier = word | dash;                    // of a package
-constexpr Class dotted = identifier | dot;                   // a variant's name, a version
-constexpr Class path = dotted | slash;                       // a git ref
-constexpr Class bare_value = path | comma | symbol;          // may follow `=` without quotes
+constexpr Class identifier = word | dash;            // of a package
+constexpr Class dotted = identifier | dot;           // a variant's name, a version
+constexpr Class path = dotted | slash;               // a git ref
+constexpr Class bare_value = path | comma | symbol;  // may follow `=` without quotes
 
 inline constexpr auto classes = [] {
     std::array<Class, 256> table{};
@@ -52,12 +53,6 @@ constexpr bool consists_of(std::string_view text, Class wanted) {
     return skip(text, 0, wanted) == text.size();
 }
 
-constexpr std::string_view trim(std::string_view text) {
-    text.remove_prefix(skip(text, 0, space));
-    while (!text.empty() && is(text.back(), space)) text.remove_suffix(1);
-    return text;
-}
-
 constexpr bool is_commit(std::string_view text) {
     return text.size() == 40 &&
            text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
@@ -68,25 +63,14 @@ constexpr bool is_git_version(std::string_view text) {
            text.find('=', 1) != std::string_view::npos;
 }
 
-// Calls `visit` with each piece of `text`, empty ones too.
+// Calls `visit` with each piece of `text`, empty ones too, without allocating.
 template <typename Visit>
-constexpr void split(std::string_view text, char separator, Visit visit) {
+constexpr void each_piece(std::string_view text, char separator, Visit visit) {
     for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
         visit(text.substr(0, end));
         text.remove_prefix(end + 1);
     }
     visit(text);
-}
-
-template <typename Pieces>
-std::string join(const Pieces& pieces, std::string_view separator) {
-    std::string out;
-    std::string_view before;
-    for (const auto& piece : pieces) {
-        out.append(before).append(piece);
-        before = separator;
-    }
-    return out;
 }
 
 // `value` as it must be written after `=` to be read back.

@@ -30,8 +30,8 @@ constexpr auto aliases = std::to_array<Alias>({{"arm", "acfl"},
 DepTypes parse_deptypes(std::string_view names) {
     if (names == "all") return dep::all;
     DepTypes types = 0;
-    lexical::split(names, ',', [&](std::string_view name) {
-        const auto* found = std::ranges::find(deptypes, lexical::trim(name), &NamedType::name);
+    lexical::each_piece(names, ',', [&](std::string_view name) {
+        const auto* found = std::ranges::find(deptypes, trim(name), &NamedType::name);
         if (found == deptypes.end()) {
             throw Error("'" + std::string(name) + "' is not a type of dependency",
                         "the types are build, link, run and test");

@@ -1,6 +1,7 @@
 #include "spec/node.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_set>
 
 #include "base/digest.hpp"
@@ -36,7 +37,8 @@ Spec Node::attributes() const {
     if (!patches.empty()) {
         Variant digests{"patches", patches, Variant::Kind::multi, true};
         sort_unique(digests.values);
-        const auto place = std::ranges::lower_bound(spec.variants, digests.name, {}, &Variant::name);
+        const auto place =
+            std::ranges::lower_bound(spec.variants, digests.name, {}, &Variant::name);
         spec.variants.insert(place, std::move(digests));
     }
     return spec;
@@ -48,7 +50,8 @@ const Node* Node::find(std::string_view wanted) const {
                std::ranges::find(edge.virtuals, wanted) != edge.virtuals.end();
     };
     for (const auto& edge : dependencies) {
-        if ((edge.types & (dep::build | dep::test)) != 0 && leads_there(edge)) return edge.node.get();
+        if ((edge.types & (dep::build | dep::test)) != 0 && leads_there(edge))
+            return edge.node.get();
     }
     if (name == wanted) return this;
 
@@ -81,7 +84,7 @@ NodePtr seal(Node node) {
         if (node.external) {
             node.external->extra_attributes = canonical_object(node.external->extra_attributes);
         }
-        node.hash = HASH(hashed_text(node));
+        node.hash = base32(sha256(hashed_text(node))).substr(0, 32);
     }
     return std::make_shared<const Node>(std::move(node));
 }

@@ -26,7 +26,7 @@ void sort_unique(std::vector<std::string>& names) {
 }
 
 void add_names(std::vector<std::string>& names, std::string_view list) {
-    split(list, ',', [&](std::string_view name) { names.emplace_back(name); });
+    each_piece(list, ',', [&](std::string_view name) { names.emplace_back(name); });
     sort_unique(names);
 }
 
@@ -54,7 +54,8 @@ void add_flags(Spec& spec, const Setting& setting) {
     }
     const auto group = join(values, " ");
     for (auto& value : values) {
-        spec.flags.push_back({std::string(setting.name), std::move(value), group, setting.propagate});
+        spec.flags.push_back(
+            {std::string(setting.name), std::move(value), group, setting.propagate});
     }
 }
 
@@ -112,11 +113,12 @@ private:
         Spec root;
         node(root);
         Spec* last = &root;  // `root.edges` grows only when this is about to change or is `root`
-        for (std::size_t count = 1; in_.more() && (in_.peek() == '^' || in_.peek() == '%'); ++count) {
+        for (std::size_t count = 1; in_.more() && (in_.peek() == '^' || in_.peek() == '%');
+             ++count) {
             const auto start = in_.position();
             if (count > max_spec_edges) {
-                in_.fail(start, "a spec has at most " + std::to_string(max_spec_edges) +
-                                    " dependencies");
+                in_.fail(start,
+                         "a spec has at most " + std::to_string(max_spec_edges) + " dependencies");
             }
             Edge added = edge();
             if (added.direct) {
@@ -137,7 +139,8 @@ private:
             if (!is_rival(old)) continue;
             if (old.types == added.types) {
                 blaming(where, [&] { old.spec.constrain(added.spec); });
-                old.virtuals.insert(old.virtuals.end(), added.virtuals.begin(), added.virtuals.end());
+                old.virtuals.insert(old.virtuals.end(), added.virtuals.begin(),
+                                    added.virtuals.end());
                 sort_unique(old.virtuals);
                 return old.spec;
             }
@@ -294,7 +297,7 @@ private:
         if (std::ranges::count(text, '-') != 2) return set_once(arch.target, text, where);
         const std::array fields{&arch.platform, &arch.os, &arch.target};
         const auto* field = fields.begin();
-        split(text, '-', [&](std::string_view part) { set_once(**field++, part, where); });
+        each_piece(text, '-', [&](std::string_view part) { set_once(**field++, part, where); });
     }
 
     void set_once(std::string& field, std::string_view value, std::size_t where) const {
@@ -304,7 +307,8 @@ private:
     }
 
     void add(Spec& spec, Variant variant, std::size_t where) const {
-        const auto place = std::ranges::lower_bound(spec.variants, variant.name, {}, &Variant::name);
+        const auto place =
+            std::ranges::lower_bound(spec.variants, variant.name, {}, &Variant::name);
         if (place != spec.variants.end() && place->name == variant.name) {
             in_.fail(where, "the variant '" + variant.name + "' is given twice");
         }

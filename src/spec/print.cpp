@@ -3,13 +3,13 @@
 #include "spec/print.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "spec/lexical.hpp"
 
 namespace weft::spec {
 namespace {
 
-using lexical::join;
 using lexical::quote;
 
 std::string node_text(const Spec& spec, std::string_view name) {
@@ -29,10 +29,11 @@ std::string node_text(const Spec& spec, std::string_view name) {
     setting("target", spec.arch.target);
     if (!spec.hash.empty()) {
         // A value or a git ref would swallow the slash.
-        const bool swallows = out.find('=') != std::string::npos || out.find("git.") != std::string::npos;
+        const bool swallows =
+            out.find('=') != std::string::npos || out.find("git.") != std::string::npos;
         out += (swallows && !out.ends_with(' ') ? " /" : "/") + spec.hash;
     }
-    return std::string(lexical::trim(out));
+    return std::string(trim(out));
 }
 
 std::string edge_text(const Edge& edge, bool direct) {
@@ -40,7 +41,8 @@ std::string edge_text(const Edge& edge, bool direct) {
     std::vector<std::string> attributes;
     if (edge.when) {
         const auto when = quote(edge.when->str());
-        attributes.push_back("when=" + (when[0] == '\'' || when[0] == '"' ? when : "'" + when + "'"));
+        attributes.push_back("when=" +
+                             (when[0] == '\'' || when[0] == '"' ? when : "'" + when + "'"));
     }
     if (edge.types != 0) attributes.push_back("deptypes=" + join(deptype_names(edge.types), ","));
     const auto virtuals = join(edge.virtuals, ",");

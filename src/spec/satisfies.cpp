@@ -10,13 +10,25 @@
 namespace weft::spec {
 namespace {
 
-const std::vector<Edge>& edges_of(const Spec& spec) { return spec.edges; }
-const std::vector<Dependency>& edges_of(const Node& node) { return node.dependencies; }
-const Spec& child_of(const Edge& edge) { return edge.spec; }
-const Node& child_of(const Dependency& edge) { return *edge.node; }
+const std::vector<Edge>& edges_of(const Spec& spec) {
+    return spec.edges;
+}
+const std::vector<Dependency>& edges_of(const Node& node) {
+    return node.dependencies;
+}
+const Spec& child_of(const Edge& edge) {
+    return edge.spec;
+}
+const Node& child_of(const Dependency& edge) {
+    return *edge.node;
+}
 
-bool version_fits(const Spec& spec, const VersionSet& set) { return spec.versions.satisfies(set); }
-bool version_fits(const Node& node, const VersionSet& set) { return set.contains(node.version); }
+bool version_fits(const Spec& spec, const VersionSet& set) {
+    return spec.versions.satisfies(set);
+}
+bool version_fits(const Node& node, const VersionSet& set) {
+    return set.contains(node.version);
+}
 
 // Like Spack, this asks of a range of targets only that it overlap.
 bool target_fits(const Spec& spec, const std::string& ranges) {
@@ -37,10 +49,13 @@ bool may_hold(const Node& node, const Spec& when, const Provides& provides) {
 bool is_present(const Edge& edge, const Edge& wanted) {
     return !edge.when || (wanted.when && wanted.when->satisfies(*edge.when));
 }
-bool is_present(const Dependency& /*edge*/, const Edge& /*wanted*/) { return true; }
+bool is_present(const Dependency& /*edge*/, const Edge& /*wanted*/) {
+    return true;
+}
 
 // Without a recipe to ask, a concrete edge's word is taken for the version of its virtual.
-bool provides_version(const Spec& /*provider*/, const Spec& /*wanted*/, const Provides& /*unused*/) {
+bool provides_version(const Spec& /*provider*/, const Spec& /*wanted*/,
+                      const Provides& /*unused*/) {
     return false;
 }
 bool provides_version(const Node& provider, const Spec& wanted, const Provides& provides) {
@@ -92,7 +107,8 @@ template <typename Vertex>
 bool propagated_below(const Vertex& vertex, const std::vector<Variant>& variants) {
     return std::ranges::all_of(variants, [&](const Variant& wanted) {
         const auto differs = [&](const auto& edge) { return !agrees(child_of(edge), wanted); };
-        return !wanted.propagate || (agrees(vertex, wanted) && !any_edge(vertex, dep::all, differs));
+        return !wanted.propagate ||
+               (agrees(vertex, wanted) && !any_edge(vertex, dep::all, differs));
     });
 }
 

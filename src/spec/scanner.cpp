@@ -135,7 +135,8 @@ void Scanner::fail(std::size_t where, const std::string& message, std::string hi
     before += text_.substr(from, where - from);
     auto line = before + std::string(text_.substr(where, context));
     if (where + context < text_.size()) line += "...";
-    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return c < ' '; }, ' ');
 
     const auto starts_character = [](unsigned char c) { return (c & 0xc0) != 0x80; };
     const auto column = static_cast<std::size_t>(std::ranges::count_if(before, starts_character));

@@ -82,7 +82,8 @@ public:
         merge(spec.name, other.name);
         merge(spec.repo, other.repo);
         if (other.hash.size() > spec.hash.size()) set(spec.hash, other.hash);
-        if (!other.versions.is_any()) set(spec.versions, spec.versions.intersection(other.versions));
+        if (!other.versions.is_any())
+            set(spec.versions, spec.versions.intersection(other.versions));
         for (const auto& variant : other.variants) merge(spec.variants, variant);
         merge(spec.flags, other.flags);
         merge(spec.arch, other.arch);

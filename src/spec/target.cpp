@@ -41,12 +41,13 @@ std::span<const std::uint8_t> ancestor_rows(const Target& target) {
 }
 
 std::span<const Tuning> tunings_of(const Target& target) {
-    return std::ranges::equal_range(tunings, row_of(target), {}, &Tuning::row);
+    return {std::ranges::lower_bound(tunings, row_of(target), {}, &Tuning::row),
+            std::ranges::upper_bound(tunings, row_of(target), {}, &Tuning::row)};
 }
 
 bool lists(std::string_view words, std::string_view wanted) {
     bool found = false;
-    lexical::split(words, ' ', [&](std::string_view word) { found |= word == wanted; });
+    lexical::each_piece(words, ' ', [&](std::string_view word) { found |= word == wanted; });
     return found && !wanted.empty();
 }
 
@@ -54,7 +55,7 @@ bool lists(std::string_view words, std::string_view wanted) {
 // A branch such as develop is newer than any.
 std::vector<unsigned> numbers(std::string_view version) {
     std::vector<unsigned> out;
-    lexical::split(version, '.', [&](std::string_view piece) {
+    lexical::each_piece(version, '.', [&](std::string_view piece) {
         unsigned value = ~0U;
         std::from_chars(piece.data(), piece.data() + piece.size(), value);
         out.push_back(value);
@@ -132,7 +133,7 @@ bool Target::has_feature(std::string_view feature) const {
     const auto* alias = std::ranges::find(feature_aliases, feature, &FeatureAlias::name);
     if (alias == feature_aliases.end()) return false;
     bool found = lists(alias->families, family().name);
-    lexical::split(alias->any_of, ' ', [&](auto other) { found |= lists(features, other); });
+    lexical::each_piece(alias->any_of, ' ', [&](auto other) { found |= lists(features, other); });
     return found;
 }
 
@@ -190,17 +191,19 @@ const Target* find_target(std::string_view name) {
 
 bool target_in(std::string_view name, std::string_view ranges) {
     bool found = false;
-    lexical::split(ranges, ',', [&](auto text) { found |= Range::parse(text).contains(name); });
+    lexical::each_piece(ranges, ',',
+                        [&](auto text) { found |= Range::parse(text).contains(name); });
     return found;
 }
 
 std::string target_intersection(std::string_view a, std::string_view b) {
     if (a == b) return std::string(a);
     std::vector<std::string> common;
-    lexical::split(a, ',', [&](auto x) {
-        lexical::split(b, ',', [&](auto y) { intersect(Range::parse(x), Range::parse(y), common); });
+    lexical::each_piece(a, ',', [&](auto x) {
+        lexical::each_piece(b, ',',
+                            [&](auto y) { intersect(Range::parse(x), Range::parse(y), common); });
     });
-    return lexical::join(common, ",");
+    return join(common, ",");
 }
 
 std::string_view arm_vendor(std::string_view code) {

@@ -2,6 +2,7 @@
 // tree shallow and a root's own dependencies directly under it.
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 
 #include "spec/format.hpp"
@@ -16,7 +17,8 @@ public:
         std::ranges::stable_sort(roots_, [](const NodePtr& a, const NodePtr& b) {
             return std::tie(a->name, a->repo, a->version) < std::tie(b->name, b->repo, b->version);
         });
-        std::erase_if(roots_, [&](const NodePtr& root) { return !places_.try_emplace(root->hash).second; });
+        std::erase_if(roots_,
+                      [&](const NodePtr& root) { return !places_.try_emplace(root->hash).second; });
 
         std::vector<const Node*> queue;
         for (const auto& root : roots_) queue.push_back(root.get());
@@ -53,7 +55,8 @@ private:
     void children(const Node& parent, std::size_t depth) {
         for (const auto& edge : parent.dependencies) {
             if (!follows(edge)) continue;
-            const bool opens = options_.cover == Cover::paths || places_[edge.node->hash].edge == &edge;
+            const bool opens =
+                options_.cover == Cover::paths || places_[edge.node->hash].edge == &edge;
             if (opens || options_.cover == Cover::edges) line(*edge.node, edge.types, depth);
             if (opens) children(*edge.node, depth + 1);
         }
@@ -69,8 +72,14 @@ private:
         if (options_.types) {
             if (options_.cover == Cover::nodes) types = places_[node.hash].types;
             const auto mark = [&](DepTypes type, char c) { return (types & type) != 0 ? c : ' '; };
-            out_ += {'[', mark(dep::build, 'b'), mark(dep::link, 'l'), mark(dep::run, 'r'),
-                     mark(dep::test, 't'), ']', ' ', ' '};
+            out_ += {'[',
+                     mark(dep::build, 'b'),
+                     mark(dep::link, 'l'),
+                     mark(dep::run, 'r'),
+                     mark(dep::test, 't'),
+                     ']',
+                     ' ',
+                     ' '};
         }
         out_.append(4 * depth, ' ');
         if (depth > 0 && options_.carets) out_ += '^';

@@ -33,7 +33,7 @@ bool ref_covers(std::string_view outer, std::string_view inner) {
 }  // namespace
 
 Version Version::parse(std::string_view text) {
-    text = lexical::trim(text);
+    text = trim(text);
     Version version;
     version.text_ = text;
     version.key_ = version_key::of(plain(text));
@@ -89,7 +89,7 @@ VersionSet::VersionSet(const Version& exactly)
                true}} {}
 
 VersionSet::Range VersionSet::parse_range(std::string_view text) {
-    text = lexical::trim(text);
+    text = trim(text);
     if (text.empty() || text == "=") throw Error("a version is missing");
 
     const auto colon = text.find(':');
@@ -98,8 +98,8 @@ VersionSet::Range VersionSet::parse_range(std::string_view text) {
         return {version.key(), version.key() + version_key::just_above, version.str(),
                 version.str(), true};
     }
-    const auto first = lexical::trim(text.substr(0, colon));
-    const auto last = colon == npos ? first : lexical::trim(text.substr(colon + 1));
+    const auto first = trim(text.substr(0, colon));
+    const auto last = colon == npos ? first : trim(text.substr(colon + 1));
     Range range{first.empty() ? std::string() : version_key::of(first),
                 last.empty() ? std::string(version_key::infinity) : version_key::after(last),
                 std::string(first), std::string(last)};
@@ -111,7 +111,7 @@ VersionSet::Range VersionSet::parse_range(std::string_view text) {
 
 VersionSet VersionSet::parse(std::string_view text) {
     VersionSet set;
-    lexical::split(text, ',', [&](std::string_view piece) { set.add(parse_range(piece)); });
+    lexical::each_piece(text, ',', [&](std::string_view piece) { set.add(parse_range(piece)); });
     set.settle();
     return set;
 }
@@ -202,7 +202,8 @@ VersionSet VersionSet::intersection(const VersionSet& other) const {
             } else if (a.covers(b)) {
                 common.add(b);
             } else if (a.begin < b.end && b.begin < a.end) {
-                const auto& [lower, upper] = a.begin < b.begin ? std::tie(a, b) : std::tie(b, a);
+                const auto& lower = a.begin < b.begin ? a : b;
+                const auto& upper = a.begin < b.begin ? b : a;
                 common.add({upper.begin, lower.end, upper.first, lower.last});
             }
         }

@@ -1,0 +1,1 @@
+weft_layer(host USES base spec)
