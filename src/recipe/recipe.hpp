@@ -115,6 +115,20 @@ private:
     mutable std::vector<std::unique_ptr<spec::Spec>> parsed_;
 };
 
+struct LicenseDef {
+    std::string_view identifier;
+    SpecId when = always;
+};
+
+// What is said of a package for people to read.
+struct About {
+    std::string_view description;
+    std::string_view homepage;
+    std::string_view build_class;  // "CMakePackage"
+    std::vector<std::string_view> maintainers;
+    std::vector<LicenseDef> licenses;
+};
+
 struct Recipe {
     std::string_view name;
     std::string_view repo;  // the namespace
@@ -124,6 +138,8 @@ struct Recipe {
     bool has_code = true;
     bool has_runtime_rules = false;
     std::vector<std::string_view> tags;
+    std::string_view git;  // the package's repository, if it names one
+    About about;
     SpecTable specs;
 
     std::vector<VersionDef> versions;  // newest first

@@ -1,0 +1,1 @@
+"""The commands that weft runs in Python, one module each."""

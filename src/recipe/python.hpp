@@ -1,0 +1,36 @@
+// How to start a Python worker. Nothing is looked up until one is wanted, since most commands
+// start none.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/layout.hpp"
+#include "recipe/repository.hpp"
+
+namespace weft::recipe {
+
+class Python {
+public:
+    Python(Layout layout, std::vector<Repository> repositories)
+        : layout_(std::move(layout)), repositories_(std::move(repositories)) {}
+
+    // $WEFT_PYTHON, else the first real Python from 3.9 on. Throws an Error if there is none.
+    [[nodiscard]] const std::string& interpreter() const;
+    // The command line of `weft_worker.NAME`; append its arguments.
+    [[nodiscard]] std::vector<std::string> command(std::string_view name) const;
+    // The variables that every worker needs: WEFT_CAPI and WEFT_REPOS.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> environment() const;
+
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] const std::vector<Repository>& repositories() const { return repositories_; }
+
+private:
+    Layout layout_;
+    std::vector<Repository> repositories_;
+    mutable std::string interpreter_;
+};
+
+}  // namespace weft::recipe
