@@ -1,2 +1,12 @@
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
-weft_layer(source USES base LINKS nlohmann_json::nlohmann_json)
+find_package(CURL 7.62 REQUIRED)
+find_package(LibArchive REQUIRED)
+
+# The layer is only the client. The work is in program/, which alone links the heavy libraries.
+file(GLOB program CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" program/*.cpp)
+weft_layer(source USES base LINKS nlohmann_json::nlohmann_json EXCEPT ${program})
+
+add_executable(weft-source ${program})
+target_link_libraries(weft-source PRIVATE weft_source CURL::libcurl LibArchive::LibArchive)
+set_target_properties(weft-source PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/weft")
+install(TARGETS weft-source DESTINATION libexec/weft)

@@ -1,0 +1,37 @@
+// One attempt to get one file, from a URL or a folder. Where the bytes go, and whether they are
+// the right ones, is the caller's business.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::source {
+
+struct Request {
+    std::string address;
+    std::optional<std::string> proxy;       // "" for none; unset leaves it to the environment
+    std::vector<std::string> barred_hosts;  // a redirect to one of these is not followed
+    int timeout_seconds = 10;
+};
+
+struct Answer {
+    enum class Kind {
+        delivered,
+        missing,      // this place does not have it, or will not give it
+        interrupted,  // asking again may help
+        unreachable,  // nothing else at this place is worth asking for
+    };
+    Kind kind = Kind::delivered;
+    std::string why;
+};
+
+// Is given each block, and the size of the whole file or 0. What it throws ends the transfer.
+using Sink = std::function<void(std::string_view block, std::uint64_t total)>;
+
+[[nodiscard]] Answer download(const Request& request, const Sink& sink);
+
+}  // namespace weft::source

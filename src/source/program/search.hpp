@@ -1,0 +1,49 @@
+// Looks for one source in each place in turn, until one gives the right bytes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "source/job.hpp"
+#include "source/program/download.hpp"
+
+namespace weft::source {
+
+using Report = std::function<void(const Event&)>;
+
+// Where a mirror keeps a file by its checksum: "_source-cache/archive/1a/1a88...3c.tar.xz".
+[[nodiscard]] std::string checksum_path(const Source& source);
+
+class Search {
+public:
+    // The source's checksum is in lower case, or empty. `file` is overwritten by each attempt.
+    Search(const Source& source, const Job& job, const Report& report, std::filesystem::path file)
+        : source_(source), job_(job), report_(report), file_(std::move(file)) {}
+
+    // The address that supplied it, now that `file` holds it. If none did, see `failure`.
+    [[nodiscard]] std::optional<std::string> run();
+
+    [[nodiscard]] Failure failure() const;
+
+private:
+    bool ask_mirrors();
+    bool ask_distribution();
+    bool ask_own_urls();
+    Answer::Kind ask(const std::string& address, const std::optional<std::string>& proxy = {});
+    Answer attempt(const Request& request);
+
+    const Source& source_;
+    const Job& job_;
+    const Report& report_;
+    std::filesystem::path file_;
+
+    std::string last_address_;
+    std::vector<std::string> tried_;  // "address: what it answered"
+    bool saw_wrong_bytes_ = false;
+    bool skipped_own_url_ = false;
+};
+
+}  // namespace weft::source

@@ -1,0 +1,139 @@
+#include "source/program/unpack.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "source/program/url.hpp"
+
+namespace weft::source {
+namespace {
+
+constexpr std::array<std::string_view, 6> compressions{"gz", "bz2", "xz", "zst", "Z", "z"};
+constexpr std::array<std::string_view, 7> containers{"tar", "tgz", "tbz", "tbz2",
+                                                     "txz", "zip", "whl"};
+
+bool is_one_of(const auto& known, std::string_view extension) {
+    return std::find(known.begin(), known.end(), extension) != known.end();
+}
+
+// What a source that is a single file is called.
+fs::path own_name(const Source& source) {
+    const std::string name = source.urls.empty() ? "" : file_name(source.urls.front());
+    return name.empty() || name == "." || name == ".." ? fs::path(source.name).filename().string()
+                                                       : name;
+}
+
+// libarchive's guards work on relative paths, so it has to run inside the folder.
+class Inside {
+public:
+    explicit Inside(const fs::path& folder) : previous_(open_file(".", O_PATH)) {
+        fs::current_path(folder);
+    }
+    Inside(const Inside&) = delete;
+    Inside& operator=(const Inside&) = delete;
+    ~Inside() { std::ignore = ::fchdir(previous_.get()); }
+
+private:
+    Fd previous_;
+};
+
+void extract(const fs::path& file, const Source& source, const fs::path& folder) {
+    const Fd input = open_to_read(file);
+    const Inside inside(folder);
+    using Handle = std::unique_ptr<archive, int (*)(archive*)>;
+    const Handle reader(archive_read_new(), archive_read_free);
+    const Handle writer(archive_write_disk_new(), archive_write_free);
+    const auto fail = [&](const Handle& handle, const std::string& where, std::string hint = {}) {
+        const char* why = archive_error_string(handle.get());
+        throw Error(fmt::format("cannot unpack {}: {}{}", source.name, where,
+                                why != nullptr ? why : "it is damaged"),
+                    std::move(hint));
+    };
+
+    archive_read_support_filter_all(reader.get());
+    archive_read_support_format_tar(reader.get());
+    archive_read_support_format_zip(reader.get());
+    if (is_one_of(compressions, extension_of(source)))
+        archive_read_support_format_raw(reader.get());
+    // Times are kept, or make would regenerate what a release ships. Owners are not.
+    archive_write_disk_set_options(
+        writer.get(), ARCHIVE_EXTRACT_TIME | ARCHIVE_EXTRACT_SECURE_NODOTDOT |
+                          ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS | ARCHIVE_EXTRACT_SECURE_SYMLINKS);
+    if (archive_read_open_fd(reader.get(), input.get(), 1U << 18U) != ARCHIVE_OK) {
+        fail(reader, "", "if it is no archive, its recipe needs expand=False");
+    }
+
+    archive_entry* entry = nullptr;
+    for (int status = 0;
+         (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+        // A warning here is about a name's encoding, and its bytes are used as they are.
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail(reader, "");
+        if (archive_format(reader.get()) == ARCHIVE_FORMAT_RAW) {
+            archive_entry_copy_pathname(entry, own_name(source).stem().c_str());
+        }
+        const auto type = archive_entry_filetype(entry);
+        if (type == AE_IFCHR || type == AE_IFBLK || type == AE_IFIFO || type == AE_IFSOCK) continue;
+        if (type == AE_IFDIR) archive_entry_set_perm(entry, archive_entry_perm(entry) | 0700U);
+
+        const char* name = archive_entry_pathname(entry);
+        const std::string where = fmt::format("{}: ", name != nullptr ? name : "an entry");
+        // A warning here may be a full disk.
+        if (archive_read_extract2(reader.get(), entry, writer.get()) != ARCHIVE_OK)
+            fail(reader, where);
+    }
+    if (archive_write_close(writer.get()) != ARCHIVE_OK) fail(writer, "");
+}
+
+// The one visible entry if it is a folder: macOS puts hidden files beside it.
+fs::path top_folder(const fs::path& unpacked) {
+    std::vector<fs::path> visible;
+    for (const auto& entry : fs::directory_iterator(unpacked)) {
+        if (!entry.path().filename().string().starts_with('.')) visible.push_back(entry.path());
+    }
+    const bool single = visible.size() == 1 && fs::is_directory(fs::symlink_status(visible[0]));
+    return single ? visible[0] : unpacked;
+}
+
+}  // namespace
+
+std::string extension_of(const Source& source) {
+    if (!source.extension.empty() || !source.expand) return source.extension;
+    const fs::path name = own_name(source);
+    std::string last = name.has_extension() ? name.extension().string().substr(1) : "";
+    if (is_one_of(compressions, last))
+        return name.stem().extension() == ".tar" ? "tar." + last : last;
+    return is_one_of(containers, last) ? last : "";
+}
+
+void unpack(const fs::path& file, const Source& source) {
+    fs::path destination = fs::absolute(source.destination).lexically_normal();
+    if (!destination.has_filename()) destination = destination.parent_path();
+    // A fixed name, so that the next attempt clears what a killed one left.
+    const fs::path draft = destination.string() + ".unpacking";
+    remove_tree(draft);
+    make_folders(draft);
+    try {
+        if (source.expand) {
+            extract(file, source, draft);
+        } else {
+            fs::copy_file(file, draft / own_name(source));
+        }
+        remove_tree(destination);
+        fs::rename(source.expand && source.strip ? top_folder(draft) : draft, destination);
+    } catch (...) {
+        remove_tree(draft);
+        throw;
+    }
+    remove_tree(draft);
+}
+
+}  // namespace weft::source

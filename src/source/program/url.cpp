@@ -1,0 +1,67 @@
+#include "source/program/url.hpp"
+
+#include <curl/curl.h>
+
+#include <memory>
+
+#include "base/text.hpp"
+
+namespace weft::source {
+namespace {
+
+constexpr auto npos = std::string::npos;
+
+std::string adopt(char* text) {
+    const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
+    return text != nullptr ? text : "";
+}
+
+}  // namespace
+
+Url Url::parse(const std::string& text) {
+    const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+    if (curl_url_set(url.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME) !=
+        CURLUE_OK) {
+        return {};
+    }
+    const auto part = [&](CURLUPart which) {
+        char* value = nullptr;
+        curl_url_get(url.get(), which, &value, CURLU_DEFAULT_PORT);
+        return adopt(value);
+    };
+    std::string host = to_lower(part(CURLUPART_HOST));
+    if (host.ends_with('.')) host.pop_back();
+    return {part(CURLUPART_SCHEME), host, part(CURLUPART_PORT), part(CURLUPART_PATH)};
+}
+
+std::optional<std::filesystem::path> local_path(const std::string& address) {
+    for (const std::string_view start : {"file://localhost", "file://", "file:"}) {
+        if (address.starts_with(start)) {
+            return adopt(curl_easy_unescape(nullptr, address.c_str() + start.size(), 0, nullptr));
+        }
+    }
+    if (address.find("://") != npos) return {};
+    return address;
+}
+
+std::string file_name(std::string_view address) {
+    address = address.substr(0, address.find_first_of("?#"));
+    // SourceForge ends its links so.
+    if (address.ends_with("/download")) address = address.substr(0, address.rfind('/'));
+    return std::string(address.substr(address.rfind('/') + 1));
+}
+
+std::string without_credentials(std::string address) {
+    const auto mark = address.find("://");
+    if (mark == npos) return address;
+    const auto start = mark + 3;
+    const auto at = address.rfind('@', address.find('/', start));
+    if (at != npos && at >= start) address.erase(start, at + 1 - start);
+    return address;
+}
+
+std::string join_url(std::string_view base, std::string_view path) {
+    return std::string(base).append(base.ends_with('/') ? "" : "/").append(path);
+}
+
+}  // namespace weft::source
