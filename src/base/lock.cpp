@@ -60,4 +60,11 @@ bool FileLock::try_change(LockMode mode) {
     return set(mode, F_OFD_SETLK);
 }
 
+bool FileLock::try_extend(ByteRange range, LockMode mode) {
+    const ByteRange first = std::exchange(range_, range);
+    const bool granted = set(mode, F_OFD_SETLK);
+    range_ = first;
+    return granted;
+}
+
 }  // namespace weft

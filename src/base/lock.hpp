@@ -34,6 +34,9 @@ public:
     // Converts the lock without a gap. False, and still held as before, if others are in the way.
     [[nodiscard]] bool try_change(LockMode mode);
 
+    // Locks another range too, without another descriptor. False if others are in the way.
+    [[nodiscard]] bool try_extend(ByteRange range, LockMode mode);
+
     // A child that inherits this descriptor keeps the lock alive.
     [[nodiscard]] int fd() const { return fd_.get(); }
 

@@ -5,8 +5,8 @@
 // when it is lost. Queries never write, so a store that does not exist is an empty one, and a user
 // without write access can read any.
 //
-// Queries remember what they read, so each node is decoded once and shared; changes made by other
-// processes after that show only in `has`.
+// Queries by name remember what they read, and each node is decoded once and shared. So only `has`,
+// `all` and `dependents` are sure to see what another process changed in the meantime.
 #pragma once
 
 #include <cstdint>
@@ -56,8 +56,10 @@ public:
     // Asks the prefix, not the index.
     [[nodiscard]] bool has(const spec::Node& node) const;
 
-    // Changes. The caller holds the install's lock (store/locks.hpp).
+    // Changes. The caller holds the locks that store/locks.hpp describes.
 
+    // Makes the store, or its index, if it is missing. Throws an Error if it cannot be changed.
+    void open_for_writing();
     // Makes a finished prefix, or an external, an install.
     void add(const spec::NodePtr& node, bool is_explicit);
     // For a node that the store `has`: makes it explicit if asked to, and sees that the index knows
@@ -74,9 +76,12 @@ public:
 private:
     Index& reader() const;
     Index& writer();
+    std::size_t connect(bool always_scan);
+    [[nodiscard]] std::vector<Install> scan() const;
 
     std::filesystem::path root_;
     mutable std::unique_ptr<Index> index_;
+    mutable bool index_is_stored_ = false;  // else it was made in memory
 };
 
 }  // namespace weft::store

@@ -1,0 +1,158 @@
+#include "store/index.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace weft::store {
+namespace {
+
+constexpr int format_version = 1;
+
+constexpr const char* schema = R"(
+    DROP TABLE IF EXISTS nodes;
+    CREATE TABLE nodes (
+        name BLOB, hash BLOB UNIQUE, key INTEGER UNIQUE,
+        state INTEGER, explicit INTEGER, time INTEGER, bytes BLOB,
+        PRIMARY KEY (name, hash)
+    ) WITHOUT ROWID;
+)";
+
+std::string select(std::string_view condition) {
+    return fmt::format(
+        "SELECT key, state, explicit, time, bytes FROM nodes WHERE {} ORDER BY name, hash",
+        condition);
+}
+
+}  // namespace
+
+Index Index::open(const std::filesystem::path& file) {
+    return Index({file.string(), false});
+}
+
+Index Index::create(const std::filesystem::path& file) {
+    return Index({file.string(), true});
+}
+
+Index Index::in_memory() {
+    return Index({":memory:", true});
+}
+
+Index::Index(sqlite::Database database) : database_(std::move(database)) {
+    // Large pages mean few reads on a shared file system. Rows are kept here, so SQLite's own cache
+    // would only touch more memory.
+    database_.execute("PRAGMA page_size = 16384; PRAGMA cache_size = 32");
+    auto query = database_.prepare("PRAGMA user_version");
+    query.step();
+    const auto version = query.number(0);
+    if (version > format_version) {
+        throw Error(fmt::format("the store's index has format {}, and this weft reads only {}",
+                                version, format_version),
+                    "a newer weft wrote this store: use that one");
+    }
+    filled_ = version == format_version;
+}
+
+std::size_t Index::fill(const std::function<std::vector<Install>()>& scan) {
+    sqlite::Transaction transaction(database_);
+    const auto installs = scan();
+    database_.execute(schema);
+    insert(installs, State::installed);
+    database_.execute(fmt::format("PRAGMA user_version = {}", format_version).c_str());
+    transaction.commit();
+    filled_ = true;
+    return installs.size();
+}
+
+void Index::put(std::span<const Install> installs, State state) {
+    sqlite::Transaction transaction(database_);
+    insert(installs, state);
+    transaction.commit();
+}
+
+void Index::insert(std::span<const Install> installs, State state) {
+    names_.clear();
+    rows_.clear();
+
+    std::vector<spec::NodePtr> roots;
+    roots.reserve(installs.size());
+    for (const auto& install : installs) roots.push_back(install.node);
+    auto add = database_.prepare(
+        "INSERT INTO nodes VALUES (?, ?, ?, 0, 0, 0, ?) ON CONFLICT (name, hash) DO NOTHING");
+    for (const auto& node : spec::postorder(roots)) {
+        add.with(node->name, node->hash, key_of(node->hash), encode(*node)).step();
+    }
+    auto set =
+        database_.prepare("UPDATE nodes SET state = ?, explicit = ?, time = ? WHERE key = ?");
+    for (const auto& [node, is_explicit, time] : installs) {
+        set.with(static_cast<int>(state), is_explicit, time, key_of(node->hash)).step();
+    }
+}
+
+std::vector<Index::Record> Index::named(std::string_view name) {
+    return records(rows_named(name));
+}
+
+std::vector<Index::Record> Index::with_hash(std::string_view prefix) {
+    const auto beyond = std::string(prefix) + '\xff';
+    auto query = database_.prepare(select("hash >= ? AND hash < ?"));
+    return records(read(query.with(prefix, beyond)));
+}
+
+std::vector<Index::Record> Index::all() {
+    auto query = database_.prepare(select("true"));
+    return records(read(query));
+}
+
+const std::vector<Index::Row*>& Index::rows_named(std::string_view name) {
+    if (const auto known = names_.find(name); known != names_.end()) return known->second;
+    if (!by_name_) by_name_ = database_.prepare(select("name = ?"));
+    return names_.emplace(name, read(by_name_->with(name))).first->second;
+}
+
+std::vector<Index::Row*> Index::read(sqlite::Statement& query) {
+    std::vector<Row*> rows;
+    while (query.step()) {
+        Row& row = rows_[query.number(0)];
+        row.state = static_cast<State>(query.number(1));
+        row.is_explicit = query.number(2) != 0;
+        row.time = query.number(3);
+        if (!row.node) row.bytes = query.bytes(4);
+        rows.push_back(&row);
+    }
+    return rows;
+}
+
+std::vector<Index::Record> Index::records(const std::vector<Row*>& rows) {
+    std::vector<Record> result;
+    result.reserve(rows.size());
+    for (Row* row : rows) {
+        if (row->state == State::absent) continue;
+        result.push_back({{node_of(*row), row->is_explicit, row->time}, row->state});
+    }
+    return result;
+}
+
+const spec::NodePtr& Index::node_of(Row& row) {
+    if (!row.node) {
+        const auto bytes = std::exchange(row.bytes, {});
+        row.node = decode(bytes, [this](Key key) { return node_at(key); });
+    }
+    return row.node;
+}
+
+spec::NodePtr Index::node_at(Key key) {
+    auto found = rows_.find(key);
+    if (found == rows_.end()) {
+        // The other rows of its name are likely to be wanted next.
+        auto query = database_.prepare("SELECT name FROM nodes WHERE key = ?");
+        if (query.with(key).step()) rows_named(query.bytes(0));
+        found = rows_.find(key);
+    }
+    if (found == rows_.end()) {
+        throw Error("the store's index lacks a dependency of an install", "run `weft reindex`");
+    }
+    return node_of(found->second);
+}
+
+}  // namespace weft::store

@@ -1,0 +1,76 @@
+// The store's index: one SQLite table, with a row for each node that an install's graph holds.
+//
+// Rows lie in order of name and are read a name at a time, so a solve costs one range scan for
+// each package and no query for each node. They are decoded when first wanted.
+//
+// There is no write-ahead log, which needs memory shared between hosts.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "store/codec.hpp"
+#include "store/sqlite.hpp"
+#include "store/store.hpp"
+
+namespace weft::store {
+
+class Index {
+public:
+    // A receipt and a row cannot change in one step. So the row is `unsure` while the receipt
+    // changes, and whoever reads that, perhaps long after the writer was killed, asks the prefix.
+    enum class State : std::uint8_t { absent, unsure, installed };
+
+    struct Record {
+        Install install;
+        State state;
+    };
+
+    // Each throws an Error for a newer format, and sqlite::Unusable for a file beyond use.
+    static Index open(const std::filesystem::path& file);
+    static Index create(const std::filesystem::path& file);  // or open
+    static Index in_memory();
+
+    // False until `fill` has been committed once. Nothing else may be called before that.
+    [[nodiscard]] bool is_filled() const { return filled_; }
+    // Replaces every row. `scan` runs with other writers kept out.
+    std::size_t fill(const std::function<std::vector<Install>()>& scan);
+    // Dependencies that have no row yet get one, as `absent`.
+    void put(std::span<const Install> installs, State state);
+
+    // These leave out what is `absent`.
+    std::vector<Record> named(std::string_view name);
+    std::vector<Record> with_hash(std::string_view prefix);
+    std::vector<Record> all();
+
+private:
+    struct Row {
+        State state = State::absent;
+        bool is_explicit = false;
+        std::int64_t time = 0;
+        std::string bytes;  // until decoded
+        spec::NodePtr node;
+    };
+
+    explicit Index(sqlite::Database database);
+    void insert(std::span<const Install> installs, State state);
+    const std::vector<Row*>& rows_named(std::string_view name);
+    std::vector<Row*> read(sqlite::Statement& query);
+    std::vector<Record> records(const std::vector<Row*>& rows);
+    const spec::NodePtr& node_of(Row& row);
+    spec::NodePtr node_at(Key key);
+
+    sqlite::Database database_;
+    bool filled_ = false;
+    std::optional<sqlite::Statement> by_name_;
+    std::unordered_map<Key, Row> rows_;
+    std::map<std::string, std::vector<Row*>, std::less<>> names_;
+};
+
+}  // namespace weft::store

@@ -1,0 +1,23 @@
+// How several wefts share a store. Every node has two locks, which are bytes of one file:
+//
+//   making  held alone by whoever builds or records the node, so that it is done once;
+//   use     shared by every running install that involves the node, and held alone to remove it.
+//
+// None waits: each gives nothing if another process is in the way.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/lock.hpp"
+#include "store/store.hpp"
+
+namespace weft::store {
+
+std::optional<FileLock> try_lock_to_make(const Store& store, const spec::Node& node);
+std::optional<FileLock> try_lock_to_use(const Store& store,
+                                        const std::vector<spec::NodePtr>& nodes);
+std::optional<FileLock> try_lock_to_remove(const Store& store,
+                                           const std::vector<spec::NodePtr>& nodes);
+
+}  // namespace weft::store

@@ -1,0 +1,67 @@
+#include "store/receipt.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "spec/json.hpp"
+
+namespace weft::store {
+namespace {
+
+constexpr int format_version = 1;
+
+}  // namespace
+
+fs::path receipt_file(const fs::path& metadata) {
+    return metadata / "install.json";
+}
+
+void write_spec(const fs::path& metadata, const spec::NodePtr& node) {
+    write_file(metadata / "spec.json", spec::to_json(node) + '\n', Durable::yes);
+}
+
+void write_receipt(const fs::path& metadata, const Install& install) {
+    write_file(receipt_file(metadata),
+               fmt::format("{{\"version\": {}, \"explicit\": {}, \"time\": {}}}\n", format_version,
+                           install.is_explicit, install.time),
+               Durable::yes);
+}
+
+std::optional<Install> read_receipt(const fs::path& metadata, spec::NodePtr node) {
+    const auto file = receipt_file(metadata);
+    const auto text = read_file_if_exists(file);
+    if (!text) return {};
+    Install install{std::move(node)};
+    try {
+        const auto receipt = nlohmann::json::parse(*text);
+        if (const int version = receipt.at("version"); version > format_version) {
+            throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
+                                    version, format_version),
+                        "a newer weft wrote this store: use that one");
+        }
+        install.is_explicit = receipt.at("explicit");
+        install.time = receipt.at("time");
+    } catch (const nlohmann::json::exception& error) {
+        warn(fmt::format("{} is damaged: {}", file.string(), error.what()));
+    }
+    return install;
+}
+
+std::optional<Install> read_install(const fs::path& metadata) {
+    auto install = read_receipt(metadata, nullptr);
+    if (!install) return {};
+    try {
+        const auto file = metadata / "spec.json";
+        install->node = spec::from_json(read_file(file), file.string());
+    } catch (const Error& error) {
+        warn(fmt::format("leaving an install out: {}", error.what()));
+        return {};
+    }
+    return install;
+}
+
+}  // namespace weft::store
