@@ -4,7 +4,6 @@ from os import chdir as cd
 from os import environ as env
 from os import getcwd as pwd
 from os import makedirs, mkdir, readlink, remove, removedirs, rename, symlink
-from shutil import move, rmtree
 from typing import Dict, List, Optional  # noqa: UP035
 
 from spack.directives import DEPENDENCY_TYPES as all_deptypes
@@ -25,6 +24,77 @@ from spack.directives import (
     version,
 )
 from spack.directives_meta import default_args
+from spack.error import CompilerError, InstallError, NoHeadersError, NoLibrariesError, SpackError
+from spack.package_completions import (
+    bash_completion_path,
+    fish_completion_path,
+    zsh_completion_path,
+)
+from spack.platforms import get_user, host_platform, kernel_version, spack_script
+from spack.util import tty
+from spack.util.elf import delete_needed_from_elf, delete_rpath, get_elf_compat, parse_elf
+from spack.util.environment import (
+    EnvironmentModifications,
+    filter_system_paths,
+    is_system_path,
+    set_env,
+)
+from spack.util.executable import Executable, ProcessError, which, which_string
+from spack.util.filesystem import (
+    FileFilter,
+    FileList,
+    HeaderList,
+    LibraryList,
+    ancestor,
+    can_access,
+    change_sed_delimiter,
+    copy,
+    copy_tree,
+    filter_file,
+    find,
+    find_all_headers,
+    find_all_libraries,
+    find_first,
+    find_headers,
+    find_libraries,
+    find_system_libraries,
+    force_remove,
+    force_symlink,
+    has_shebang,
+    install,
+    install_tree,
+    is_exe,
+    join_path,
+    keep_modification_time,
+    library_extensions,
+    mkdirp,
+    move,
+    path_contains_subdirectory,
+    remove_directory_contents,
+    remove_linked_tree,
+    rmtree,
+    safe_remove,
+    set_executable,
+    set_install_permissions,
+    touch,
+    working_dir,
+)
+from spack.util.foreign import (
+    HKEY,
+    LC_ID_DYLIB,
+    MachO,
+    WindowsRegistryView,
+    fix_darwin_install_name,
+    macos_version,
+    windows_sfn,
+)
+from spack.util.lang import ClassProperty, classproperty, dedupe, memoized
+from spack.util.libc import libc_from_dynamic_linker, parse_dynamic_linker
+from spack.util.link_tree import LinkTree
+from spack.util.module_cmd import get_path_args_from_module_line
+from spack.util.module_cmd import module as module_command
+from spack.util.prefix import Prefix
+from spack.util.url import join as join_url
 from spack.variant_definition import (
     any_combination_of,
     auto_or_any_combination_of,
