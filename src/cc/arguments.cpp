@@ -39,12 +39,13 @@ public:
     }
 
 private:
-    // Each replacement is "old|new", for the start of a word.
+    // "old|new" replaces the start of a word, and "old*|new" all of a word that starts so.
     [[nodiscard]] std::string replaced(std::string word) const {
         for (const std::string_view rule : replacements_) {
-            const auto bar = rule.find('|');
-            if (bar != std::string_view::npos && word.starts_with(rule.substr(0, bar))) {
-                word.replace(0, bar, rule.substr(bar + 1));
+            const auto end = rule.find_first_of("*|");
+            if (end != std::string_view::npos && word.starts_with(rule.substr(0, end))) {
+                word.replace(0, rule[end] == '*' ? word.size() : end,
+                             rule.substr(rule.find('|') + 1));
             }
         }
         return word;

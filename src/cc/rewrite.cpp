@@ -101,7 +101,7 @@ Words debug_flags(const Call& call, const Settings& settings) {
 
 // GCC draws some symbol names at random. Seeding it with the inputs makes builds repeatable.
 std::string random_seed(const Words& rest) {
-    constexpr std::array<std::string_view, 3> compiled{".o", ".so", ".a"};
+    constexpr std::array<std::string_view, 4> compiled{".o", ".so", ".a", ".dylib"};
     std::string seed;
     for (const auto& word : rest) {
         if (word.starts_with("-frandom-seed=")) return {};
