@@ -42,6 +42,9 @@ struct Mirror {
     Origin origin;
 };
 
+// Where a git repository is cloned unless its settings name a `destination`.
+std::filesystem::path default_clone(const Home& home, const Repo& repo);
+
 // Each throws an Error with the file, line and column of a mistake.
 Settings read_settings(const Scopes& scopes);
 std::vector<Repo> read_repos(const Scopes& scopes);      // in the order to search them

@@ -1,0 +1,122 @@
+#include "config/edit.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/file.hpp"
+#include "base/lock.hpp"
+#include "config/document.hpp"
+#include "config/section.hpp"
+#include "config/solver_settings.hpp"
+#include "config/yaml.hpp"
+
+namespace weft::config {
+namespace {
+
+using Kind = Value::Kind;
+
+// Rewrites a section's file if `change` says that it changed the document.
+bool edit(const fs::path& folder, const std::string& section,
+          const std::function<bool(Document&)>& change) {
+    const auto lock = FileLock::acquire(folder / ".lock", LockMode::exclusive);
+    // A link, as into a repository of dotfiles, stays a link.
+    const fs::path file = fs::weakly_canonical(folder / (section + ".yaml"));
+    const auto before = read_file_if_exists(file);
+    Document document(before.value_or(""), file);
+    section_of(document.root(), section);
+    if (!change(document)) return false;
+
+    const fs::perms mode = before ? fs::status(file).permissions() : fs::perms(0666);
+    AtomicFile after(file, static_cast<unsigned>(mode));
+    after.write(document.text());
+    after.commit(Durable::yes);
+    if (before) fs::permissions(file, mode);  // in full, whatever the umask
+    return true;
+}
+
+Value text_entry(std::string key, std::string text) {
+    return {.kind = Kind::scalar, .quoted = true, .key = std::move(key), .scalar = std::move(text)};
+}
+
+Value describe(const Repo& repo) {
+    if (repo.git.empty()) return text_entry(repo.name, repo.path);
+    Value entry = Value::map().named(repo.name);
+    for (const auto& [key, text] : {std::pair{"git", repo.git},
+                                    {"branch", repo.branch},
+                                    {"tag", repo.tag},
+                                    {"commit", repo.commit},
+                                    {"destination", repo.path}}) {
+        if (!text.empty()) entry.items.push_back(text_entry(key, text));
+    }
+    Value paths = Value::list().named("paths");
+    for (const std::string& path : repo.paths) paths.items.push_back(text_entry("", path));
+    if (!paths.items.empty()) entry.items.push_back(std::move(paths));
+    return entry;
+}
+
+Value describe(const FoundExternal& external) {
+    Value entry =
+        Value::map({text_entry("spec", external.spec), text_entry("prefix", external.prefix)});
+    if (!external.extra_attributes.empty()) {
+        entry.items.push_back(parse_yaml(external.extra_attributes, {}).named("extra_attributes"));
+    }
+    return entry;
+}
+
+bool erase_repo(Document& document, const std::string& name) {
+    const Value* repos = document.find({"repos"});
+    if (repos == nullptr) return false;
+    const auto found =
+        std::ranges::find(repos->items, name, repos->is(Kind::list) ? &Value::scalar : &Value::key);
+    if (found == repos->items.end()) return false;
+    document.erase({"repos"}, static_cast<std::size_t>(found - repos->items.begin()));
+    return true;
+}
+
+bool has_external(const Document& document, const FoundExternal& found) {
+    const Value* externals = document.find({"packages", found.name, "externals"});
+    if (externals == nullptr) return false;
+    const spec::Spec wanted = external_from(found, {}).spec;
+    return std::ranges::any_of(externals->elements(), [&](const Value& entry) {
+        return wanted.satisfies(spec_of(entry.required("spec")));
+    });
+}
+
+}  // namespace
+
+void add_repo(const fs::path& folder, const Repo& repo) {
+    edit(folder, "repos", [&](Document& document) {
+        erase_repo(document, repo.name);
+        const Value* repos = document.find({"repos"});
+        const bool listed = repos != nullptr && repos->is(Kind::list);
+        if (listed && !repo.git.empty()) {
+            throw repos->error("a list of paths cannot hold a git repository",
+                               "write each entry as NAME: PATH");
+        }
+        document.insert({"repos"}, describe(repo).named(listed ? "" : repo.name),
+                        Document::End::front);
+        return true;
+    });
+}
+
+bool remove_repo(const fs::path& folder, const std::string& name) {
+    return edit(folder, "repos", [&](Document& document) { return erase_repo(document, name); });
+}
+
+std::vector<FoundExternal> add_externals(const fs::path& folder,
+                                         const std::vector<FoundExternal>& externals) {
+    std::vector<FoundExternal> added;
+    edit(folder, "packages", [&](Document& document) {
+        for (const FoundExternal& external : externals) {
+            if (has_external(document, external)) continue;
+            document.insert({"packages", external.name, "externals"}, describe(external),
+                            Document::End::back);
+            added.push_back(external);
+        }
+        return !added.empty();
+    });
+    return added;
+}
+
+}  // namespace weft::config

@@ -1,0 +1,153 @@
+#include "config/settings.hpp"
+
+#include "base/digest.hpp"
+#include "config/section.hpp"
+
+namespace weft::config {
+namespace {
+
+using Kind = Value::Kind;
+
+std::string text_or_empty(const Value& map, std::string_view key) {
+    const Value* value = map.find(key);
+    return value != nullptr ? value->text() : "";
+}
+
+std::vector<std::filesystem::path> read_stages(const Section& section, const Value& stages) {
+    std::vector<std::filesystem::path> folders;
+    for (const Value& stage : stages.one_or_more()) {
+        try {
+            folders.push_back(section.path(stage));
+        } catch (const UnsetVariable&) {
+            continue;  // such as a scratch folder that only batch jobs have
+        }
+    }
+    return folders;
+}
+
+// `repos` was once a list of paths.
+void name_listed_repos(Value& repos) {
+    if (!repos.is(Kind::list)) return;
+    repos.kind = Kind::map;
+    for (Value& repo : repos.items) {
+        repo.key = repo.text();
+        repo.key_at = repo.at;
+    }
+}
+
+Repo read_repo(Section& section, const Value& entry, const Home& home) {
+    Repo repo{.name = entry.key, .scope = entry.source->scope, .origin = entry.origin()};
+    if (!entry.is(Kind::map)) {
+        repo.path = section.path(entry);
+        return repo;
+    }
+    section.check_keys(entry, {"git", "branch", "tag", "commit", "destination", "paths"});
+    repo.git = entry.required("git").text();
+    repo.branch = text_or_empty(entry, "branch");
+    repo.tag = text_or_empty(entry, "tag");
+    repo.commit = text_or_empty(entry, "commit");
+    if (const Value* paths = entry.find("paths")) repo.paths = paths->texts();
+    const Value* destination = entry.find("destination");
+    repo.path = destination != nullptr ? section.path(*destination) : default_clone(home, repo);
+    return repo;
+}
+
+std::string url_of(const Section& section, const Value& value) {
+    std::string url = section.expanded(value);
+    const bool remote = url.find("://") != std::string::npos && !url.starts_with("file://");
+    return remote ? url : "file://" + section.path(value).native();
+}
+
+// A mirror's, or its `fetch` part's.
+void read_connection(Section& section, const Value& value, Mirror& mirror) {
+    if (!value.is(Kind::map)) {
+        mirror.url = url_of(section, value);
+        return;
+    }
+    section.check_keys(value, {"url", "fetch", "push", "source", "binary"},
+                       {"view", "access_pair", "profile", "endpoint_url", "access_token_variable",
+                        "include_binary", "exclude_binary", "signed", "autopush"});
+    if (const Value* url = value.find("url")) mirror.url = url_of(section, *url);
+    if (const Value* source = value.find("source")) mirror.source = source->boolean();
+    if (const Value* binary = value.find("binary")) mirror.binary = binary->boolean();
+    if (const Value* fetch = value.find("fetch")) read_connection(section, *fetch, mirror);
+}
+
+}  // namespace
+
+Settings read_settings(const Scopes& scopes) {
+    const Value stage = Value::of(scopes.home.stage);
+    Section section(scopes, "config", Value::map({Value::list({stage}).named("build_stage")}));
+    const Value& root = section.root();
+    // clang-format off
+    section.check_keys(root,
+        {"install_tree", "build_stage", "source_cache", "misc_cache", "build_jobs",
+         "connect_timeout", "deprecated"},
+        {"additional_external_search_paths", "aliases", "allow_sgid", "binary_index_root",
+         "binary_index_ttl", "build_language", "ccache", "checksum", "concretizer",
+         "concurrent_packages", "db_lock_timeout", "debug", "develop_stage_link", "dirty",
+         "environments_root", "extensions", "flags", "install_hash_length",
+         "install_missing_compilers", "install_path_scheme", "install_status", "installer",
+         "license_dir", "locks", "module_roots", "package_lock_timeout", "sandbox",
+         "shared_linking", "ssl_certs", "stage_name", "suppress_gpg_warnings", "template_dirs",
+         "terminal_title", "test_stage", "url_fetch_method", "verify_ssl"});
+    // clang-format on
+    Settings settings{
+        .install_root = scopes.home.data / "store",
+        .source_cache = scopes.home.cache / "sources",
+        .misc_cache = scopes.home.cache,
+    };
+    if (const Value* tree = root.find("install_tree")) {
+        if (!tree->is(Kind::scalar))
+            section.check_keys(*tree, {"root"}, {"padded_length", "projections"});
+        const Value* folder = tree->is(Kind::scalar) ? tree : tree->find("root");
+        if (folder != nullptr) settings.install_root = section.path(*folder);
+    }
+    if (const Value* stages = root.find("build_stage"))
+        settings.build_stage = read_stages(section, *stages);
+    if (settings.build_stage.empty()) settings.build_stage = {scopes.home.stage};
+    if (const Value* value = root.find("source_cache"))
+        settings.source_cache = section.path(*value);
+    if (const Value* value = root.find("misc_cache")) settings.misc_cache = section.path(*value);
+    if (const Value* value = root.find("build_jobs")) settings.build_jobs = value->integer(1);
+    if (const Value* value = root.find("connect_timeout"))
+        settings.connect_timeout = value->integer(0);
+    if (const Value* value = root.find("deprecated")) settings.deprecated = value->boolean();
+    return settings;
+}
+
+std::filesystem::path default_clone(const Home& home, const Repo& repo) {
+    const std::string identity = repo.git + '\n' + repo.name;
+    return home.data / "repos" / base32(sha256(identity)).substr(0, 7);
+}
+
+std::vector<Repo> read_repos(const Scopes& scopes) {
+    Section section(scopes, "repos", Value::map({Value::of("").named("weft")}), name_listed_repos);
+    std::vector<Repo> repos;
+    for (const Value& entry : section.root().entries()) {
+        repos.push_back(entry.source ? read_repo(section, entry, scopes.home)
+                                     : Repo{.name = entry.key,
+                                            .path = scopes.embedded_repo,
+                                            .embedded = true,
+                                            .scope = "defaults",
+                                            .origin = entry.origin()});
+    }
+    return repos;
+}
+
+std::vector<Mirror> read_mirrors(const Scopes& scopes) {
+    Section section(scopes, "mirrors");
+    std::vector<Mirror> mirrors;
+    for (const Value& entry : section.root().entries()) {
+        Mirror mirror{.name = entry.key, .origin = entry.origin()};
+        read_connection(section, entry, mirror);
+        if (!mirror.url.empty()) {
+            mirrors.push_back(std::move(mirror));
+        } else if (entry.find("push") == nullptr) {
+            throw entry.error("a mirror needs 'url', 'fetch' or 'push'");
+        }
+    }
+    return mirrors;
+}
+
+}  // namespace weft::config

@@ -1,0 +1,21 @@
+// Values from YAML text and back. This is the only part of the layer that sees yaml-cpp.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "config/value.hpp"
+
+namespace weft::config {
+
+// Aliases can make a small file into a vast document, so larger ones are refused.
+constexpr std::size_t max_yaml_values = 200'000;
+constexpr std::size_t max_yaml_depth = 64;
+
+// Aliases and `<<` are expanded. An empty file is a null value. Throws an Error with the place.
+Value parse_yaml(std::string_view text, Source source);
+
+// Without a final newline. With `flow`, on one line in brackets.
+std::string print_yaml(const Value& value, bool flow);
+
+}  // namespace weft::config
