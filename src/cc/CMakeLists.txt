@@ -2,8 +2,7 @@ weft_layer(cc EXCEPT main.cpp)
 
 add_executable(weft-cc main.cpp)
 target_link_libraries(weft-cc PRIVATE weft_cc)
-set_target_properties(weft-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/weft")
-install(TARGETS weft-cc DESTINATION libexec/weft)
+weft_place(weft-cc libexec/weft)
 
 # It runs before every compiler call. Loading libstdc++ would be most of its time, and a build's
 # LD_LIBRARY_PATH could hand it the wrong one.

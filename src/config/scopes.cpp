@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/process.hpp"
 #include "config/variables.hpp"

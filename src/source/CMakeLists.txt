@@ -8,5 +8,4 @@ weft_layer(source USES base LINKS nlohmann_json::nlohmann_json EXCEPT ${program}
 
 add_executable(weft-source ${program})
 target_link_libraries(weft-source PRIVATE weft_source CURL::libcurl LibArchive::LibArchive)
-set_target_properties(weft-source PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/weft")
-install(TARGETS weft-source DESTINATION libexec/weft)
+weft_place(weft-source libexec/weft)
