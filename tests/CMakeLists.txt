@@ -16,6 +16,7 @@ foreach(layer IN LISTS folders)
         set_tests_properties(${layer} PROPERTIES ENVIRONMENT "WEFT_OFFLINE=1;RC_PARAMS=seed=1")
     endif()
 endforeach()
+add_dependencies(test_source weft-source)
 
 # The distribution's Python comes first, since that is the one its pytest is installed for.
 find_program(WEFT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
