@@ -11,7 +11,7 @@ from typing import Any
 from spack.error import InstallError
 
 
-class SkipTest(Exception):  # noqa: N818 - recipes spell it so
+class SkipTest(Exception):
     """Raised by a test that does not apply."""
 
 

@@ -46,7 +46,7 @@ class MultiMethod:
         )
 
 
-class when(WhenContext):  # noqa: N801 - recipes spell it so
+class when(WhenContext):
     """A condition on the directives in a `with` block, or on the method it decorates."""
 
     def __call__(self, method: Callable[..., Any]) -> Any:

@@ -69,8 +69,9 @@ def _assign(roots: list[Any], root_role: Role) -> list[tuple[Any, Role]]:
             roles[id(spec)] |= Role.VISIBLE
 
     # Later changes win, so externals, whose folders hold who knows what, come first.
-    ordered = sorted(reversed(order), key=lambda spec: not spec.external)
-    return [(spec, roles[id(spec)]) for spec in ordered if roles.get(id(spec))]
+    order.reverse()
+    order.sort(key=lambda spec: not spec.external)
+    return [(spec, roles[id(spec)]) for spec in order if roles.get(id(spec))]
 
 
 def for_build(root: Any) -> list[tuple[Any, Role]]:

@@ -1,0 +1,57 @@
+"""The JSON file in which weft describes a job, and the form in which failures go back."""
+
+from __future__ import annotations
+
+import json
+import os
+import traceback
+from typing import Any
+
+from spack.concrete_spec import Graph
+
+import spack.repo
+from spack.error import SpackError
+from spack.util.executable import ProcessError
+
+VERSION = 1
+
+
+class Job:
+    """`roots` are the job's specs, and `nodes` all of their nodes by hash, each with its prefix."""
+
+    def __init__(self, path: str) -> None:
+        with open(path, encoding="utf-8") as file:
+            self.data: dict[str, Any] = json.load(file)
+        if self.data.get("version") != VERSION:
+            raise SystemExit(f"{path}: this worker reads jobs of version {VERSION} only")
+
+        # weft lets this through because a site's Python may need it to start; a build must not.
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        graph = Graph(self.data["prefixes"])
+        self.roots = [root for document in self.data["specs"] for root in graph.add(document)]
+        self.nodes = graph.nodes
+
+    def patch_owners(self, spec: Any) -> list[str]:
+        """The packages that put patches on `spec`."""
+        return list(self.data.get("patch_owners", {}).get(spec.name, ()))
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """A failure and its place: the innermost line of a recipe, else of a build system."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if spack.repo.is_repository_module(frame.f_globals.get("__name__", ""))
+    ]
+    in_recipes = [place for place in places if place[0].endswith("/package.py")]
+    file, line = (in_recipes or places or [("", 0)])[-1]
+    return {
+        "message": str(error) if isinstance(error, SpackError) else _with_type(error),
+        "file": file,
+        "line": line,
+        "command": isinstance(error, ProcessError),
+    }
+
+
+def _with_type(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")

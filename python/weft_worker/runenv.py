@@ -1,0 +1,47 @@
+"""`runenv JOB`: what recipes ask for at run time, as data that `weft load` replays by itself."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from spack import roles
+from spack.environment_hooks import run_changes
+from spack.recipe_globals import set_globals
+from weft_worker.job import VERSION, Job, describe
+
+
+def record(root: Any) -> dict[str, Any]:
+    """Each node's operations. Prefixes are written `${prefix:HASH}`, so that a store can move."""
+    nodes = [spec for spec, _ in roles.for_run([root])]
+    symbols = {
+        str(s.prefix): f"${{prefix:{s.dag_hash()}}}" for s in root.traverse() if not s.external
+    }
+    symbols["$"] = "$$"
+    special = re.compile("|".join(map(re.escape, sorted(symbols, key=len, reverse=True))))
+
+    def operations(spec: Any) -> list[dict[str, str]]:
+        return [
+            {**change, "value": special.sub(lambda match: symbols[match[0]], change["value"])}
+            for change in run_changes(spec, nodes).to_data()
+        ]
+
+    return {"version": VERSION, "nodes": {spec.dag_hash(): operations(spec) for spec in nodes}}
+
+
+def main(args: list[str]) -> int:
+    root = Job(args[0]).roots[0]
+    try:
+        with redirect_stdout(sys.stderr):  # recipes print
+            set_globals([spec for spec, _ in roles.for_run([root])])
+            document = record(root)
+    except Exception as error:
+        failure = describe(error)
+        place = f"{failure['file']}:{failure['line']}: " if failure["file"] else ""
+        print(place + failure["message"], file=sys.stderr)
+        return 1
+    print(json.dumps(document))
+    return 0

@@ -1,0 +1,128 @@
+"""`sources JOB`: says what weft must fetch for each of the job's nodes, and where to put it."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from spack.error import FetchError
+from spack.patch import Patch, find_patch
+from spack.stage import SOURCE_FOLDER
+from spack.url import archive_extension
+from weft_worker.job import VERSION, Job, describe
+
+Source = dict[str, Any]
+
+#: The package whose source is weft's own compiler wrapper, whichever repository it comes from.
+WRAPPER_PACKAGE = "compiler-wrapper"
+
+_ALGORITHMS = {32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}
+_REFS = ("commit", "tag", "branch")
+
+
+def _download(urls: list[str], options: dict[str, Any]) -> Source:
+    names = (*reversed(_ALGORITHMS.values()), "checksum")
+    checksum = next((str(options[name]).lower() for name in names if options.get(name)), "")
+    if checksum and len(checksum) not in _ALGORITHMS:
+        raise FetchError(f"'{checksum}' is not a checksum of any known kind")
+    return {
+        "urls": urls,
+        "algorithm": _ALGORITHMS.get(len(checksum), ""),
+        "checksum": checksum,
+        "expand": bool(options.get("expand", True)),
+        "extension": options.get("extension") or archive_extension(urls[0]),
+        "manual": "",
+    }
+
+
+def _clone(options: dict[str, Any], pkg: Any) -> Source:
+    submodules = options.get("submodules") or False
+    if callable(submodules):
+        submodules = list(submodules(pkg) or ()) or False
+    refs = {ref: str(options.get(ref) or "") for ref in _REFS}
+    return {"git": str(options["git"]), **refs, "submodules": submodules}
+
+
+def _refuse_other_systems(options: dict[str, Any]) -> None:
+    for system in ("svn", "hg", "cvs", "go"):
+        if options.get(system):
+            raise FetchError(f"weft fetches archives and git repositories, but not from {system}")
+
+
+def _main_source(pkg: Any) -> Source:
+    options = dict(pkg.versions.get(pkg.version, {}))
+    if ref := getattr(pkg.version, "ref", None):
+        options = {"commit" if pkg.version.is_commit else "branch": ref}
+    if "commit" in pkg.spec.variants:
+        options["commit"] = pkg.spec.variants["commit"].value
+    _refuse_other_systems(options)
+
+    by_url = any(name in options for name in ("url", "checksum", *_ALGORITHMS.values()))
+    has_url = hasattr(pkg, "url") or hasattr(pkg, "urls") or pkg.version_urls()
+    from_class = {name: getattr(pkg, name, None) for name in ("git", "submodules")}
+    names_a_ref = any(options.get(name) for name in ("git", *_REFS))
+    if (options.get("git") or from_class["git"]) and (names_a_ref or not (by_url or has_url)):
+        return _clone({**from_class, **options}, pkg)
+    if not by_url:
+        _refuse_other_systems({name: getattr(pkg, name, None) for name in ("svn", "hg", "cvs")})
+
+    source = _download(pkg.all_urls_for_version(pkg.version), options)
+    return {**source, "manual": pkg.download_instr if pkg.manual_download else ""}
+
+
+def _resource_source(resource: Any, pkg: Any) -> Source:
+    options = resource.fetch
+    _refuse_other_systems(options)
+    return _clone(options, pkg) if options.get("git") else _download([options["url"]], options)
+
+
+def _patch_source(patch: Patch) -> Source:
+    packed = patch.archive_sha256
+    return _download([str(patch.url)], {"sha256": packed or patch.sha256, "expand": bool(packed)})
+
+
+def resources_of(pkg: Any) -> dict[str, Any]:
+    """By folder in the stage. One that goes inside another comes after it."""
+    needed = [r for when, group in pkg.resources.items() if pkg.spec.satisfies(when) for r in group]
+    needed.sort(key=lambda resource: len(resource.destination))
+    return {f"resource-{index}": resource for index, resource in enumerate(needed)}
+
+
+def patches_of(spec: Any, job: Job) -> dict[str, Patch]:
+    """By folder in the stage, in the order in which they are applied."""
+    found = (find_patch(spec, digest, job.patch_owners(spec)) for digest in spec.patch_digests)
+    return {f"patch-{index}": patch for index, patch in enumerate(found)}
+
+
+def sources_of(spec: Any, job: Job) -> list[Source]:
+    pkg = spec.package
+    sources = []
+
+    def add(name: str, folder: str, source: Source, strip: bool = True) -> None:
+        sources.append({"name": name, "folder": folder, "strip": strip, **source})
+
+    if pkg.has_code and spec.name != WRAPPER_PACKAGE:
+        add(f"{spec.name}-{spec.version}", SOURCE_FOLDER, _main_source(pkg))
+    for folder, resource in resources_of(pkg).items():
+        add(f"{resource.name}-{spec.version}", folder, _resource_source(resource, pkg), strip=False)
+    for folder, patch in patches_of(spec, job).items():
+        if patch.url:
+            source = _patch_source(patch)
+            add(f"{os.path.basename(patch.url)}-{source['checksum'][:7]}", folder, source)
+    return sources
+
+
+def main(args: list[str]) -> int:
+    job = Job(args[0])
+    answers: dict[str, Any] = {}
+    with redirect_stdout(sys.stderr):  # recipes print
+        for node in job.data["hashes"]:
+            try:
+                answers[node] = {"sources": sources_of(job.nodes[node], job)}
+            except (Exception, SystemExit) as error:
+                answers[node] = {"error": describe(error)}
+    print(json.dumps({"version": VERSION, "nodes": answers}))
+    return 0

@@ -1,0 +1,102 @@
+"""Turns what weft fetched into the tree that is built: resources in place, patches applied."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from typing import Any
+
+from spack import settings
+from spack.error import InstallError
+from spack.multimethod import NoSuchMethodError
+from spack.patch import Patch
+from spack.stage import SOURCE_FOLDER, Stage
+from spack.util.executable import ProcessError, which
+from spack.util.filesystem import working_dir
+from weft_worker.job import Job
+from weft_worker.sources import WRAPPER_PACKAGE, resources_of, sources_of
+
+
+def _only_entry(folder: str) -> str | None:
+    """The one thing in a folder, hidden files aside."""
+    visible = [name for name in os.listdir(folder) if not name.startswith(".")]
+    return os.path.join(folder, visible[0]) if len(visible) == 1 else None
+
+
+def _copy(source: str, target: str) -> None:
+    os.makedirs(os.path.dirname(os.path.normpath(target)), exist_ok=True)
+    if os.path.isdir(source):
+        shutil.copytree(source, target, symlinks=True)
+    else:
+        shutil.copy2(source, target)
+
+
+def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:
+    stage = Stage(main.path, source["folder"])
+    stage.resource = resource
+    only = _only_entry(stage.source_path)
+    # Without a placement, a resource keeps the name that it has when fetched by hand.
+    name = None
+    if "git" in source:
+        name = os.path.basename(source["git"].rstrip("/")).removesuffix(".git")
+    elif not source["expand"]:
+        stage.archive_file = only
+    elif only and os.path.isdir(only):
+        stage.source_path, name = only, os.path.basename(only)
+
+    placement = resource.placement or name or {}
+    for part, place in (placement if isinstance(placement, dict) else {"": placement}).items():
+        target = os.path.join(main.source_path, resource.destination, place)
+        # An empty folder is what an archive keeps of a git submodule.
+        if os.path.isdir(target) and not os.listdir(target):
+            os.rmdir(target)
+        if not os.path.exists(target):
+            _copy(os.path.join(stage.source_path, part), target)
+    return stage
+
+
+def assemble(spec: Any, job: Job) -> Stage:
+    stage = Stage(job.data["stage"])
+    os.makedirs(stage.source_path, exist_ok=True)
+    sources = {source["folder"]: source for source in sources_of(spec, job)}
+    if not sources.get(SOURCE_FOLDER, {}).get("expand", True):
+        stage.archive_file = _only_entry(stage.source_path)
+    if spec.name == WRAPPER_PACKAGE:
+        # Under the name that upstream's recipe copies, so that it too installs the native one.
+        shutil.copy(settings.wrapper, os.path.join(stage.source_path, "cc.sh"))
+    for folder, resource in resources_of(spec.package).items():
+        stage.resource_stages.append(_place(resource, sources[folder], stage))
+    return stage
+
+
+def _downloaded(patch: Patch, folder: str) -> str:
+    path = _only_entry(folder)
+    if path is None:
+        raise InstallError(f"{patch.url} must hold exactly one file")
+    with open(path, "rb") as file:
+        found = hashlib.sha256(file.read()).hexdigest()
+    if found != patch.sha256:
+        raise InstallError(f"the patch in {patch.url} has sha256 {found}, not {patch.sha256}")
+    return path
+
+
+def apply_patches(pkg: Any, patches: dict[str, Patch]) -> None:
+    """The patch files, then the recipe's own `patch` method."""
+    for folder, patch in patches.items():
+        path = patch.path or _downloaded(patch, os.path.join(pkg.stage.path, folder))
+        print(f"==> Applying {patch.path_or_url}")
+        where = os.path.join(pkg.stage.source_path, patch.working_dir)
+        direction = "--reverse" if patch.reverse else "--forward"
+        try:
+            program: Any = which("patch", required=True)
+            program("--batch", direction, f"-p{patch.level}", "-d", where, "-i", path)
+        except ProcessError as error:
+            raise ProcessError(f"the patch {patch.path_or_url} does not apply") from error
+
+    if callable(getattr(pkg, "patch", None)):
+        with working_dir(pkg.stage.source_path):
+            try:
+                pkg.patch()
+            except NoSuchMethodError:
+                print("==> patch() is not defined for this spec")
