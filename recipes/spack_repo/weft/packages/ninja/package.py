@@ -1,0 +1,16 @@
+from spack.package import *
+from spack_repo.weft.build_systems.host import HostTool
+
+
+class Ninja(HostTool):
+    """A small, fast build tool."""
+
+    homepage = "https://ninja-build.org"
+
+    executables = [r"^ninja$"]
+    version_pattern = r"^(\d[\d.]*\d)"
+
+    def setup_dependent_package(self, module, dependent_spec):
+        # Even the releases that join a jobserver do not join one that is an unnamed pipe.
+        jobs = determine_number_of_jobs(parallel=dependent_spec.package.parallel)
+        module.ninja = MakeExecutable(self.prefix.bin.ninja, jobs=jobs, supports_jobserver=False)
