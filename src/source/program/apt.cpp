@@ -29,6 +29,15 @@ Options acquire_options() {
     return options;
 }
 
+// Lines of "URI release component". Without --no-release-info, apt would list only what `apt-get
+// update` has downloaded. Hiding those lists saves the second that it takes to parse them.
+std::string configured_targets() {
+    return ask({"apt-get", "indextargets", "--no-release-info", "--format",
+                "$(REPO_URI) $(RELEASE) $(COMPONENT)", "-oDir::State::lists=/dev/null",
+                "-oDir::State::status=/dev/null",
+                "-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache="});
+}
+
 // The most specific setting wins, and https falls back on those of http.
 std::optional<std::string> proxy_for(const std::string& address, const Options& options) {
     const Url url = Url::parse(address);
@@ -70,9 +79,7 @@ std::optional<std::string> pool_path(std::string_view url) {
 
 std::vector<AptArchive> apt_archives(std::string_view pool_path) {
     const std::string_view component = split(pool_path, '/').at(1);
-    // Without --no-release-info, apt lists only what `apt-get update` has already downloaded.
-    const std::string targets = ask({"apt-get", "indextargets", "--no-release-info", "--format",
-                                     "$(REPO_URI) $(RELEASE) $(COMPONENT)"});
+    const std::string targets = configured_targets();
     const Options options = acquire_options();
 
     std::vector<AptArchive> archives;
