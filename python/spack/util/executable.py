@@ -134,7 +134,8 @@ class Executable:
 
     def _environment(self, env: Environment, extra_env: Environment) -> dict[str, str]:
         variables = dict(os.environ) if env is None else {}
-        for layer in (self._default_envmod, self._default_env, env, extra_env):
+        layers: list[Environment] = [self._default_envmod, self._default_env, env, extra_env]
+        for layer in layers:
             if isinstance(layer, EnvironmentModifications):
                 layer.apply_modifications(variables)
             elif layer:
@@ -189,7 +190,7 @@ def _run(
             status = child.returncode
         except subprocess.TimeoutExpired as expired:
             # Its own children may hold the pipes open, so they are not read to their end.
-            printed, status = (expired.stdout, expired.stderr), None
+            printed, status = (expired.stdout or b"", expired.stderr or b""), None
             child.kill()
             child.wait()
             for pipe in filter(None, (child.stdout, child.stderr)):
@@ -198,7 +199,7 @@ def _run(
     texts = []
     for wish, raw, ours in zip((output, error), printed, (sys.stdout, sys.stderr)):
         if _is_captured(wish):
-            texts.append((raw or b"").decode(errors="replace"))
+            texts.append(raw.decode(errors="replace"))
             if wish is str.split:
                 ours.write(texts[-1])
     return status, "".join(texts) if texts else None

@@ -87,7 +87,7 @@ def copy_tree(
     import shutil
 
     to = os.path.abspath(dest)
-    for root in map(os.path.abspath, _matches(src)):
+    for root in [os.path.abspath(match) for match in _matches(src)]:
         if path_contains_subdirectory(to, root):
             raise ValueError(f"cannot copy {root} into itself, at {to}")
         for path, is_folder in tree_entries(root, ignore, follow_links=not symlinks):

@@ -25,11 +25,11 @@ class FileList(Sequence[str]):
 
     @property
     def directories(self) -> list[str]:
-        return list(dedupe(filter(None, map(os.path.dirname, self.files))))
+        return list(dedupe(os.path.dirname(file) for file in self.files if os.sep in file))
 
     @property
     def basenames(self) -> list[str]:
-        return list(dedupe(map(os.path.basename, self.files)))
+        return list(dedupe(os.path.basename(file) for file in self.files))
 
     def joined(self, separator: str = " ") -> str:
         return separator.join(self.files)

@@ -27,7 +27,10 @@ def force_remove(*paths: StrPath) -> None:
 
 def remove_directory_contents(dir: StrPath) -> None:
     for entry in list(os.scandir(dir)) if os.path.exists(dir) else ():
-        (rmtree if entry.is_dir(follow_symlinks=False) else os.remove)(entry.path)
+        if entry.is_dir(follow_symlinks=False):
+            rmtree(entry.path)
+        else:
+            os.remove(entry.path)
 
 
 def remove_linked_tree(path: StrPath) -> None:
