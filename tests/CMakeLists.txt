@@ -19,11 +19,13 @@ endforeach()
 add_dependencies(test_source weft-source)
 
 # The distribution's Python comes first, since that is the one its pytest is installed for.
+# `stack` is the real build of Open MPI, which only `./check --all` runs.
 find_program(WEFT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite python cli tools)
+foreach(suite python cli tools stack)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
-        add_test(NAME pytest_${suite} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q tests/${suite}
+        add_test(NAME pytest_${suite} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q -rs tests/${suite}
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        set_tests_properties(pytest_${suite} PROPERTIES LABELS ${suite})
         set_property(TEST pytest_${suite} PROPERTY ENVIRONMENT
             WEFT_OFFLINE=1
             "WEFT_BINARY=${PROJECT_BINARY_DIR}/bin/weft"

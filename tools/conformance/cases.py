@@ -38,7 +38,7 @@ class Case:
         data = json.loads(path.read_text())
         if data.pop("format") != FORMAT:
             raise SystemExit(f"error: {path} was written by another version of this tool")
-        return cls(**{**data, "spack": Answer(**data["spack"])})
+        return cls(spack=Answer(**data.pop("spack")), **data)
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -23,6 +23,16 @@ def write_scope(folder: Path, sections: Sections) -> Path:
     return folder
 
 
+def _path_in(variable: str) -> Path:
+    if not os.environ.get(variable):
+        raise SystemExit(f"error: {variable} is not set")
+    return Path(os.environ[variable]).resolve()
+
+
+def upstream_recipes() -> Path:
+    return _path_in("SPACK_PACKAGES") / "repos/spack_repo/builtin"
+
+
 def _output(*command: str | Path) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
 
@@ -66,19 +76,14 @@ class Site:
 
     @classmethod
     def create(cls, cache: Path) -> Site:
-        try:
-            spack, packages = (
-                Path(os.environ[v]).resolve() for v in ("SPACK_EXE", "SPACK_PACKAGES")
-            )
-        except KeyError as missing:
-            raise SystemExit(f"error: {missing} is not set") from None
+        spack, recipes = _path_in("SPACK_EXE"), upstream_recipes()
         shared: Sections = {
             "packages": _packages(),
             "concretizer": {"targets": {"granularity": "generic"}},
-            "repos:": {"builtin": str(packages / "repos/spack_repo/builtin")},
+            "repos:": {"builtin": str(recipes)},
             "mirrors:": {},
         }
-        commits = [_output("git", "-C", at, "rev-parse", "HEAD") for at in (spack.parent, packages)]
+        commits = [_output("git", "-C", at, "rev-parse", "HEAD") for at in (spack.parent, recipes)]
         key = hashlib.sha256(json.dumps([shared, commits]).encode()).hexdigest()[:12]
         site = cls(cache.resolve() / key, spack)
         if not site.scope.exists():
