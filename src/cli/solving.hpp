@@ -1,0 +1,31 @@
+// From the words of a command line to concrete specs, for every command that solves.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "solve/solve.hpp"
+
+namespace weft::cli {
+
+struct SolveOptions {
+    std::optional<config::Concretizer::Reuse> reuse;
+    bool deprecated = false;
+    solve::Tests tests = solve::Tests::none;
+};
+
+// --fresh, --reuse, --reuse-deps and --deprecated.
+void add_solve_options(Arguments& args, SolveOptions& options);
+
+// Solves the specs in `words`, which may also be spec.json files, and prints the warnings. There
+// is one solution, or one a spec under `unify: false`. Throws an Error where there is none.
+std::vector<solve::Solution> solve_specs(Context& context, const std::vector<std::string>& words,
+                                         const SolveOptions& options);
+
+// The roots of those solutions, in the order asked for.
+std::vector<spec::NodePtr> concretize(Context& context, const std::vector<std::string>& words,
+                                      const SolveOptions& options);
+
+}  // namespace weft::cli
