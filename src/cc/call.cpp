@@ -12,14 +12,14 @@ struct Family {
 };
 
 constexpr std::array<Family, 4> families{{
-    {{"CC", "CFLAGS", "TARGET_ARGS_CC", false},
+    {{"c", "CC", "CFLAGS", "TARGET_ARGS_CC"},
      "amdclang armclang c89 c99 cc clang craycc fcc gcc icc icx nvc pgcc xlc xlc_r"},
-    {{"CXX", "CXXFLAGS", "TARGET_ARGS_CXX", false},
+    {{"cxx", "CXX", "CXXFLAGS", "TARGET_ARGS_CXX"},
      "CC FCC amdclang++ armclang++ c++ clang++ crayCC g++ icpc icpx nvc++ pgc++ xlc++ xlc++_r"},
-    {{"FC", "FFLAGS", "TARGET_ARGS_FORTRAN", true},
+    {{"fortran", "FC", "FFLAGS", "TARGET_ARGS_FORTRAN"},
      "amdflang armflang crayftn f90 f95 fc flang frt ftn gfortran ifort ifx nagfor nvfortran "
      "pgfortran xlf90 xlf90_r"},
-    {{"F77", "FFLAGS", "TARGET_ARGS_FORTRAN", true}, "f77 pgf77 xlf xlf_r"},
+    {{"fortran", "F77", "FFLAGS", "TARGET_ARGS_FORTRAN"}, "f77 pgf77 xlf xlf_r"},
 }};
 
 const Language& language_of(const std::string& name) {

@@ -17,12 +17,14 @@ enum class Mode {
     linker,       // ld itself
 };
 
-// The parts of variable names that belong to a language.
+// A language, and the parts of variable names that belong to it.
 struct Language {
+    const char* name;      // as recipes depend on it
     const char* compiler;  // SPACK_CC
     const char* flags;     // SPACK_CFLAGS
     const char* target;    // SPACK_TARGET_ARGS_CC
-    bool is_fortran;
+
+    [[nodiscard]] bool is_fortran() const { return std::string_view(name) == "fortran"; }
 };
 
 struct Call {

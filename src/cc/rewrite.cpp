@@ -66,12 +66,9 @@ std::string real_program(const Call& call, const Settings& settings) {
     if (call.language == nullptr) return call.name;
     std::string compiler = settings.text(call.language->compiler);
     if (compiler.empty()) {
-        const char* language = call.language->is_fortran                           ? "fortran"
-                               : call.language->compiler == std::string_view("CC") ? "c"
-                                                                                   : "cxx";
         throw Refusal(call.name + " was called, but SPACK_" + call.language->compiler +
-                      " is not set: does the recipe lack depends_on(\"" + language +
-                      "\", type=\"build\")?");
+                      " is not set: does the recipe lack depends_on('" + call.language->name +
+                      "', type='build')?");
     }
     return compiler;
 }
@@ -83,9 +80,9 @@ Words spec_flags(const Call& call, const Settings& settings) {
         append(flags, settings.flags("ALWAYS_" + variable));
         append(flags, settings.flags(variable));
     };
-    if (call.compiles() && call.language->is_fortran) add(call.language->flags);
+    if (call.compiles() && call.language->is_fortran()) add(call.language->flags);
     if (call.mode != Mode::linker) add("CPPFLAGS");
-    if (call.compiles() && !call.language->is_fortran) add(call.language->flags);
+    if (call.compiles() && !call.language->is_fortran()) add(call.language->flags);
     if (call.mode == Mode::link) append(flags, settings.flags("LDFLAGS"));
     return flags;
 }
@@ -188,7 +185,7 @@ Rewritten rewrite(const Call& call, const Words& arguments, const Settings& sett
         const std::string seed = random_seed(given.rest);
         if (!seed.empty()) command.push_back("-frandom-seed=" + seed);
     }
-    const std::string ccache = call.language->is_fortran ? "" : settings.text("CCACHE_BINARY");
+    const std::string ccache = call.language->is_fortran() ? "" : settings.text("CCACHE_BINARY");
     if (!ccache.empty()) command.insert(command.begin(), ccache);
     return {command, !ccache.empty()};
 }

@@ -131,7 +131,7 @@ TEST(Wrapper, NeverFindsItselfAgain) {
 
 TEST(Wrapper, SaysWhatIsMissing) {
     EXPECT_THAT([] { rewritten("g++ a.cpp"); },
-                ThrowsMessage<Refusal>(HasSubstr("depends_on(\"cxx\"")));
+                ThrowsMessage<Refusal>(HasSubstr("depends_on('cxx'")));
     EXPECT_THAT([] { rewritten("rustc a.rs"); }, ThrowsMessage<Refusal>(HasSubstr("'rustc'")));
 }
 
