@@ -55,14 +55,14 @@ class Locations:
             version = Version(version)
         patterns = [url for url in (getattr(self, "url", None), *getattr(self, "urls", ())) if url]
         found = [self.version_urls().get(version), custom and custom(version)]
+        known = [str(each) for each in self.versions]
+        spelled = self.url_version(version)
         found += [
-            substitute_version(url, self.url_version(version))
-            for url in patterns
-            if find_version(url)
+            substitute_version(url, spelled, known) for url in patterns if find_version(url, known)
         ]
         if not any(found):
             fallback = patterns[0] if patterns else self.nearest_url(version)
             if fallback is None:
                 raise NoURLError(f"{self.name} has no url from which to fetch version {version}")
-            found = [substitute_version(fallback, self.url_version(version))]
+            found = [substitute_version(fallback, spelled, known)]
         return list(dict.fromkeys(str(url) for url in found if url))
