@@ -110,7 +110,7 @@ std::optional<Value> version(const Version& version, std::string_view form) {
     } else if (!form.empty()) {
         return std::nullopt;
     }
-    return Value{text, cyan};
+    return unless_empty(text, cyan);
 }
 
 std::optional<Value> hash(const Node& node, std::string_view length) {

@@ -1,0 +1,60 @@
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "calls.hpp"
+#include "capi.h"
+#include "host/host.hpp"
+#include "spec/target.hpp"
+
+using nlohmann::json;
+using weft::capi::text_call;
+using weft::capi::truth_call;
+using weft::spec::find_target;
+
+const char* weft_host_describe() {
+    return text_call([] {
+        const auto host = weft::host::Host::detect();
+        return json{{"platform", host.platform}, {"os", host.os}, {"target", host.target}}.dump();
+    });
+}
+
+const char* weft_target_names() {
+    return text_call([] {
+        std::vector<std::string_view> names;
+        for (const auto& target : weft::spec::all_targets()) names.push_back(target.name);
+        return weft::join(names, " ");
+    });
+}
+
+// A target that the table lacks is a generic family of its own, with no features.
+const char* weft_target_describe(const char* name) {
+    return text_call([&] {
+        const auto* known = find_target(name);
+        const auto target = known != nullptr ? *known : weft::spec::Target{name, "generic"};
+        std::vector<std::string_view> ancestors;
+        if (known != nullptr) {
+            for (const auto* ancestor : known->ancestors()) ancestors.push_back(ancestor->name);
+        }
+        return json{{"vendor", target.vendor},
+                    {"features", weft::split_words(target.features)},
+                    {"parents", weft::split_words(target.parents)},
+                    {"generation", target.generation},
+                    {"ancestors", ancestors},
+                    {"family", known != nullptr ? known->family().name : target.name},
+                    {"generic", known != nullptr ? known->generic().name : target.name}}
+            .dump();
+    });
+}
+
+const char* weft_target_flags(const char* name, const char* compiler, const char* version) {
+    return text_call([&] {
+        const auto* target = find_target(name);
+        return target != nullptr ? target->flags(compiler, weft::spec::Version::parse(version))
+                                 : "";
+    });
+}
+
+int weft_target_has_feature(const char* name, const char* feature) {
+    const auto* target = find_target(name);
+    return truth_call([&] { return target != nullptr && target->has_feature(feature); });
+}
