@@ -6,6 +6,34 @@ from os import getcwd as pwd
 from os import makedirs, mkdir, readlink, remove, removedirs, rename, symlink
 from typing import Dict, List, Optional  # noqa: UP035
 
+from spack.build_environment import (
+    MakeExecutable,
+    ModuleChangePropagator,
+    determine_number_of_jobs,
+    environment_modifications_for_specs,
+    get_cmake_prefix_path,
+    get_effective_jobs,
+    shared_library_suffix,
+    static_library_suffix,
+)
+from spack.builder import (
+    BaseBuilder,
+    Builder,
+    BuilderWithDefaults,
+    GenericBuilder,
+    Package,
+    apply_macos_rpath_fixups,
+    execute_install_time_tests,
+    register_builder,
+)
+from spack.builder import create as create_builder
+from spack.compilers import (
+    CompilerPropertyDetector,
+    compiler_spec,
+    find_compilers,
+    microarchitecture_flags,
+    microarchitecture_flags_from_target,
+)
 from spack.directives import DEPENDENCY_TYPES as all_deptypes
 from spack.directives import (
     build_system,
@@ -25,12 +53,38 @@ from spack.directives import (
 )
 from spack.directives_meta import default_args
 from spack.error import CompilerError, InstallError, NoHeadersError, NoLibrariesError, SpackError
+from spack.hooks.sbang import filter_shebang, sbang_install_path, sbang_shebang_line
+from spack.install_test import (
+    SkipTest,
+    cache_extra_test_sources,
+    check_outputs,
+    compare_output,
+    compare_output_file,
+    compile_c_and_execute,
+    find_required_file,
+    get_escaped_text_output,
+    install_test_root,
+    test_part,
+)
+from spack.mixins import filter_compiler_wrappers
+from spack.multimethod import when
+from spack.package_base import (
+    PackageBase,
+    build_system_flags,
+    env_flags,
+    inject_flags,
+    make_package_test_rpath,
+    on_package_attributes,
+)
 from spack.package_completions import (
     bash_completion_path,
     fish_completion_path,
     zsh_completion_path,
 )
+from spack.phase_callbacks import run_after, run_before
 from spack.platforms import get_user, host_platform, kernel_version, spack_script
+from spack.spec import Spec
+from spack.url import substitute_version as substitute_version_in_url
 from spack.util import tty
 from spack.util.elf import delete_needed_from_elf, delete_rpath, get_elf_compat, parse_elf
 from spack.util.environment import (
@@ -101,6 +155,7 @@ from spack.variant_definition import (
     conditional,
     disjoint_sets,
 )
+from spack.version import Version, ver
 
 __all__ = [
     "BaseBuilder",
