@@ -29,7 +29,7 @@ struct Failure {
 class Index final : public Catalog {
 public:
     // Indexes, into the folder `cache`, each of `python`'s repositories that has no index yet.
-    Index(Python python, std::filesystem::path cache);
+    Index(Python python, const std::filesystem::path& cache);
     ~Index() override;
 
     // Brings the index up to date, the first time it is called.

@@ -1,0 +1,13 @@
+find_package(Threads REQUIRED)
+find_program(FLATC flatc REQUIRED)
+
+weft_layer(recipe USES base spec config LINKS Threads::Threads "${WEFT_YAML_LIBRARY}")
+
+add_custom_command(
+    OUTPUT index_generated.h
+    COMMAND "${FLATC}" --cpp --scoped-enums "${CMAKE_CURRENT_SOURCE_DIR}/index.fbs"
+    DEPENDS index.fbs)
+target_sources(weft_recipe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/index_generated.h")
+target_include_directories(weft_recipe SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+set_source_files_properties(update.cpp PROPERTIES
+    COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,91 @@
+#include "recipe/questions.hpp"
+
+#include <fmt/core.h>
+
+#include "base/digest.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "recipe/words.hpp"
+#include "recipe/workers.hpp"
+#include "spec/json.hpp"
+
+namespace weft::recipe {
+namespace {
+
+std::string run(const Questions& about, const std::vector<std::string>& arguments,
+                const std::string& input) {
+    const Fd input_file = memory_file(input);
+    const Fd log = memory_file("");
+    auto pipe = Pipe::open();
+    auto command = worker_command(about.python, "ask", arguments, pipe.write);
+    command.in = input_file.get();
+    command.err = log.get();
+    Child child(command);
+    pipe.write.close();
+    const auto report = pipe.read.read_all();
+    if (const auto status = child.wait(); !status.ok() || report.empty()) {
+        throw Error(Origin{std::string(about.recipe.file)},
+                    "Python crashed on this recipe: " + last_words(status, log));
+    }
+    Words words(report);
+    if (const auto outcome = words.text(); outcome == "answer") {
+        return report.substr(outcome.size() + 1);
+    }
+    Origin where{std::string(words.text())};
+    where.line = static_cast<int>(words.number());
+    throw Error(where, std::string(words.text()));
+}
+
+std::string ask(const Questions& about, std::vector<std::string> arguments,
+                const std::string& input = {}) {
+    arguments.insert(arguments.begin(), fmt::format("{}.{}", about.recipe.repo, about.recipe.name));
+    const auto question = base32(sha256(join(arguments, {"\0", 1}) + input)).substr(0, 26);
+    const auto file = about.folder / fmt::format("{}-{}", about.recipe.name, question);
+    // The first line ties the answer to this reading of the recipe, and shows that it is whole.
+    const auto seal = [&](std::string_view answer) {
+        return fmt::format("{} {}", about.edition, hex(sha256(answer)));
+    };
+    if (const auto stored = read_file_if_exists(file)) {
+        const auto parts = split_once(*stored, '\n');
+        if (parts && parts->first == seal(parts->second)) return std::string(parts->second);
+    }
+    auto answer = run(about, arguments, input);
+    write_file(file, seal(answer) + "\n" + answer);
+    return answer;
+}
+
+}  // namespace
+
+std::vector<RuntimeRule> Questions::runtime_rules(const spec::Node& compiler) const {
+    const spec::NodePtr borrowed(spec::NodePtr{}, &compiler);
+    const auto answer = ask(*this, {"runtime_rules"}, spec::to_json(borrowed));
+    Words words(answer);
+    std::vector<RuntimeRule> rules(words.number());
+    for (auto& rule : rules) {
+        const auto kind = words.text();
+        if (kind == "require") rule.kind = RuntimeRule::Kind::require;
+        if (kind == "propagate") rule.kind = RuntimeRule::Kind::propagate;
+        rule.package = words.text();
+        try {
+            rule.spec = spec::Spec::parse(words.text());
+            rule.when = spec::Spec::parse(words.text());
+        } catch (const Error& error) {
+            throw Error(Origin{std::string(recipe.file)},
+                        fmt::format("in runtime_constraints: {}", error.what()));
+        }
+        rule.types = words.dependency_types();
+    }
+    return rules;
+}
+
+std::optional<std::string> Questions::rejection(std::string_view variant, std::uint32_t ordinal,
+                                                const std::vector<std::string>& values) const {
+    std::vector<std::string> arguments{"rejection", std::string(variant), std::to_string(ordinal)};
+    arguments.insert(arguments.end(), values.begin(), values.end());
+    auto answer = ask(*this, std::move(arguments));
+    if (answer.empty()) return std::nullopt;
+    return answer;
+}
+
+}  // namespace weft::recipe
