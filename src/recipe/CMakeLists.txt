@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
-weft_layer(recipe USES base spec config LINKS Threads::Threads "${WEFT_YAML_LIBRARY}")
+weft_layer(recipe USES base spec config LINKS Threads::Threads)
 
 add_custom_command(
     OUTPUT index_generated.h

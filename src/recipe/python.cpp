@@ -56,7 +56,7 @@ const std::string& Python::interpreter() const {
 }
 
 std::vector<std::string> Python::command(std::string_view name) const {
-    return {interpreter(), "-I", fs::weakly_canonical(layout_.worker()).string(),
+    return {interpreter(), "-I", layout_.worker().string(),
             std::string(name)};
 }
 

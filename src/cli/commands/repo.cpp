@@ -1,0 +1,288 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "config/edit.hpp"
+#include "config/settings.hpp"
+#include "recipe/clone.hpp"
+#include "recipe/index.hpp"
+#include "recipe/lint.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr auto upstream_name = "spack-packages";
+constexpr auto upstream_url = "https://github.com/spack/spack-packages";
+constexpr auto upstream_release = "v2026.06.0";
+
+recipe::Network network(const Context& context) {
+    return context.offline() ? recipe::Network::offline : recipe::Network::allowed;
+}
+
+void add_ref_options(Arguments& args, config::Repo& repo) {
+    args.option("-b,--branch", "BRANCH", repo.branch, "follow this branch");
+    args.option("-t,--tag", "TAG", repo.tag, "stay at this tag");
+    args.option("-c,--commit", "COMMIT", repo.commit, "stay at this commit");
+    args.exclusive({"--branch", "--tag", "--commit"});
+}
+
+bool has_ref(const config::Repo& repo) {
+    return !(repo.branch + repo.tag + repo.commit).empty();
+}
+
+// What an entry holds now, without cloning; nothing if it cannot be read.
+std::vector<recipe::Repository> peek(const config::Repo& entry, std::string* why = nullptr) {
+    try {
+        if (!entry.git.empty() && !fs::exists(entry.path)) return {};
+        return recipe::open_repositories(entry, recipe::Network::offline);
+    } catch (const Error& error) {
+        if (why != nullptr) *why = error.what();
+        return {};
+    }
+}
+
+// By its name in the settings, its namespace or its path.
+const config::Repo& entry_called(const std::string& word, Context& context) {
+    const auto& entries = context.repos();
+    auto found = std::ranges::find(entries, word, &config::Repo::name);
+    if (found == entries.end()) {
+        const auto path = fs::weakly_canonical(word);
+        found = std::ranges::find_if(entries, [&](const config::Repo& entry) {
+            return fs::weakly_canonical(entry.path) == path ||
+                   std::ranges::any_of(peek(entry), [&](const recipe::Repository& repository) {
+                       return repository.name == word || fs::weakly_canonical(repository.root) == path;
+                   });
+        });
+    }
+    if (found != entries.end()) return *found;
+    throw Error(fmt::format("there is no repository '{}'", word), "`weft repo list` shows them all");
+}
+
+void refuse_clashes(const config::Repo& added, const std::vector<recipe::Repository>& repositories,
+                    Context& context) {
+    for (const auto& repository : repositories) {
+        if (repository.embedded()) throw Error("the namespace 'weft' is the embedded repository's");
+    }
+    for (const auto& entry : context.repos()) {
+        const auto others = peek(entry);
+        const bool same_namespace = std::ranges::any_of(repositories, [&](const auto& repository) {
+            return std::ranges::count(others, repository.name, &recipe::Repository::name) > 0;
+        });
+        const bool same_entry = entry.name == added.name && entry.path == added.path;
+        if (!same_entry && (same_namespace || entry.name == added.name)) {
+            throw Error(fmt::format("the repository '{}', at {}, has the same {}", entry.name,
+                                    entry.path.string(), same_namespace ? "namespace" : "name"),
+                        fmt::format("`weft repo remove {}` makes way", entry.name));
+        }
+    }
+}
+
+bool is_git_source(const std::string& source) {
+    if (!fs::exists(source)) return source.find(':') < source.find('/');
+    return fs::exists(fs::path(source) / "HEAD") && fs::exists(fs::path(source) / "objects");
+}
+
+std::string name_from_url(std::string_view url) {
+    while (url.ends_with('/')) url.remove_suffix(1);
+    if (url.ends_with(".git")) url.remove_suffix(4);
+    return std::string(url.substr(url.find_last_of("/:") + 1));
+}
+
+int add(Arguments& args, Context& context) {
+    config::Repo entry;
+    std::string source;
+    std::string destination;
+    std::string scope = "user";
+    args.example("weft repo add spack-packages");
+    args.example("weft repo add ~/site-recipes");
+    args.example("weft repo add --branch main https://example.org/recipes.git");
+    args.option("--name", "NAME", entry.name, "its name in the settings");
+    args.option("--path", "PATH", entry.paths, "where in the clone a repository is");
+    add_ref_options(args, entry);
+    args.option("--scope", "SCOPE", scope, "the settings to change");
+    args.positional("SOURCE", source, "a folder, a git URL, or `spack-packages`",
+                    Presence::required);
+    args.positional("DESTINATION", destination, "where to put the clone");
+    args.parse();
+    const auto& folder = context.scopes().folder(scope);
+
+    if (source == upstream_name && !fs::exists(source)) {
+        source = upstream_url;
+        if (!has_ref(entry)) entry.tag = upstream_release;
+        if (entry.name.empty()) entry.name = "builtin";  // as in Spack's settings
+    }
+    if (is_git_source(source) || has_ref(entry) || !destination.empty()) {
+        entry.git = fs::exists(source) ? fs::canonical(source).string() : source;
+        if (entry.name.empty()) entry.name = name_from_url(entry.git);
+        entry.path = destination.empty() ? config::default_clone(context.scopes().home, entry)
+                                         : fs::weakly_canonical(fs::absolute(destination));
+        refuse_clashes(entry, {}, context);
+        // Someone's own clone is used as it stands.
+        if (!recipe::pinned_commit(entry.path).empty()) recipe::check_out(entry, network(context));
+    } else if (entry.paths.empty()) {
+        entry.path = fs::weakly_canonical(fs::absolute(source));
+    } else {
+        throw args.misuse("--path is for a git URL; give the folder itself");
+    }
+
+    const auto repositories = recipe::open_repositories(entry, network(context));
+    if (repositories.empty()) throw Error(source + " lists no repository");
+    if (entry.git.empty() && repositories.size() == 1) entry.path = repositories[0].root;
+    if (entry.name.empty()) entry.name = repositories[0].name;
+    refuse_clashes(entry, repositories, context);
+    if (!entry.git.empty() && destination.empty()) entry.path.clear();
+    config::add_repo(folder, entry);
+    for (const auto& repository : repositories) {
+        info(fmt::format("Added the repository {}, at {}", repository.name,
+                         repository.root.string()));
+    }
+    return 0;
+}
+
+int list(Arguments& args, Context& context) {
+    bool names = false;
+    bool namespaces = false;
+    args.example("weft repo list");
+    args.flag("--names", names, "show only the names in the settings");
+    args.flag("--namespaces", namespaces, "show only the namespaces");
+    args.exclusive({"--names", "--namespaces"});
+    args.parse();
+
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& entry : context.repos()) {
+        if (names) {
+            rows.push_back({entry.name});
+            continue;
+        }
+        std::string why;
+        const auto repositories = peek(entry, &why);
+        for (const auto& each : repositories) {
+            const auto api = fmt::format("v{}.{}", each.api_major, each.api_minor);
+            rows.push_back(namespaces
+                               ? std::vector{each.name}
+                               : std::vector<std::string>{"[+]", each.name, api, each.root.string()});
+        }
+        if (repositories.empty() && !namespaces) {
+            rows.push_back({why.empty() ? " - " : "[-]", entry.name, "", why.empty() ? entry.git : why});
+        }
+    }
+    fmt::print("{}", table(rows));
+    return 0;
+}
+
+int remove(Arguments& args, Context& context) {
+    std::string word;
+    std::string scope;
+    args.example("weft repo remove builtin");
+    args.option("--scope", "SCOPE", scope, "the settings to change");
+    args.positional("REPOSITORY", word, "its name, namespace or path", Presence::required);
+    args.parse();
+
+    const auto& entry = entry_called(word, context);
+    if (entry.embedded) {
+        throw Error("the embedded repository cannot be removed",
+                    "to hide it, write `repos::` in place of `repos:` in repos.yaml");
+    }
+    const auto folder = scope.empty() ? fs::path(entry.origin.file).parent_path()
+                                      : context.scopes().folder(scope);
+    if (!config::remove_repo(folder, entry.name)) {
+        throw Error(fmt::format("{} does not list '{}'", (folder / "repos.yaml").string(), word),
+                    entry.origin.str() + " does");
+    }
+    info(fmt::format("Removed the repository {}; its files stay at {}", entry.name,
+                     entry.path.string()));
+    return 0;
+}
+
+void move_on(config::Repo entry, const config::Repo& wanted, Context& context) {
+    const auto before = entry;
+    if (has_ref(wanted)) {
+        std::tie(entry.branch, entry.tag, entry.commit) =
+            std::tie(wanted.branch, wanted.tag, wanted.commit);
+    } else if (entry.git == upstream_url && !entry.tag.empty()) {
+        const auto newest = recipe::newest_release(entry, network(context));
+        if (!newest.empty()) entry.tag = newest;
+    }
+    const auto old_commit = recipe::pinned_commit(entry.path);
+    recipe::check_out(entry, network(context));
+    const auto commit = recipe::pinned_commit(entry.path);
+    if (std::tie(entry.branch, entry.tag, entry.commit) !=
+        std::tie(before.branch, before.tag, before.commit)) {
+        if (entry.path == config::default_clone(context.scopes().home, entry)) entry.path.clear();
+        config::replace_repo(fs::path(entry.origin.file).parent_path(), entry);
+    }
+    info(fmt::format("{} is {} at {}", entry.name, commit == old_commit ? "still" : "now",
+                     entry.tag.empty() ? commit.substr(0, 10) : entry.tag));
+}
+
+int update(Arguments& args, Context& context) {
+    config::Repo wanted;
+    std::vector<std::string> words;
+    args.example("weft repo update");
+    args.example("weft repo update builtin --branch develop");
+    add_ref_options(args, wanted);
+    args.positional("REPOSITORY", words, "the clones to update; by default all");
+    args.parse();
+    if (has_ref(wanted) && words.size() != 1) throw args.misuse("name the one repository to move");
+
+    std::vector<config::Repo> entries;
+    for (const auto& word : words) {
+        entries.push_back(entry_called(word, context));
+        if (entries.back().git.empty()) {
+            throw Error(fmt::format("'{}' is a folder, not a clone that weft made", word),
+                        "weft sees changes to it by itself");
+        }
+    }
+    for (const auto& entry : context.repos()) {
+        if (words.empty() && !entry.git.empty()) entries.push_back(entry);
+    }
+    if (entries.empty()) info("No repository comes from git, so there is nothing to update");
+    for (const auto& entry : entries) move_on(entry, wanted, context);
+    return 0;
+}
+
+int check(Arguments& args, Context& context) {
+    args.example("weft repo check");
+    args.parse();
+
+    auto& index = context.unchecked_index();
+    const auto failures = index.recheck();
+    for (const auto& failure : failures) {
+        fmt::print("{}: {}: {}\n", failure.origin.str(), failure.package, failure.message);
+    }
+    for (const auto& repository : index.repositories()) {
+        const auto names = index.names(repository.name);
+        std::size_t loaded = 0;
+        for (const auto name : names) {
+            const auto full_name = fmt::format("{}.{}", repository.name, name);
+            if (std::ranges::count(failures, full_name, &recipe::Failure::package) > 0) continue;
+            ++loaded;
+            for (const auto& doubt : recipe::lint(index.get(name, repository.name))) warn(doubt);
+        }
+        for (const auto& doubt : recipe::lint(repository)) warn(doubt);
+        fmt::print("{}: {} of {} recipes load\n", repository.name, loaded, names.size());
+    }
+    return failures.empty() ? 0 : 1;
+}
+
+int run(Arguments& args, Context& context) {
+    args.example("weft repo add spack-packages");
+    return args.dispatch({{"add", "search a repository before the others", add},
+                          {"list", "list the repositories, in the order they are searched", list, "ls"},
+                          {"remove", "stop using a repository", remove, "rm"},
+                          {"update", "move clones on to their newest commit or release", update},
+                          {"check", "load every recipe, and list those that fail", check}},
+                         context);
+}
+
+}  // namespace
+
+extern const Command repo_command{"repo", "manage repositories of recipes", run};
+
+}  // namespace weft::cli

@@ -1,0 +1,102 @@
+#include "recipe/repository.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "config/yaml.hpp"
+
+namespace weft::recipe {
+namespace {
+
+constexpr std::pair newest_api{2, 5};
+
+bool is_word(std::string_view text, std::string_view also = {}) {
+    return !text.empty() && std::ranges::all_of(text, [&](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' ||
+               also.find(c) != std::string_view::npos;
+    });
+}
+
+bool read_number(std::string_view text, int& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && end == text.data() + text.size();
+}
+
+void read_api(const config::Value& value, Repository& repository) {
+    const std::string_view text = value.text();
+    const auto parts = text.starts_with('v') ? split_once(text.substr(1), '.') : std::nullopt;
+    if (!parts || !read_number(parts->first, repository.api_major) ||
+        !read_number(parts->second, repository.api_minor) || repository.api_major < 1) {
+        throw value.error(fmt::format("'{}' is no version of the package API", text),
+                          "write it as v2.2");
+    }
+    if (std::pair(repository.api_major, repository.api_minor) > newest_api) {
+        throw value.error(fmt::format("these recipes need package API {}, and weft has v{}.{}", text,
+                                      newest_api.first, newest_api.second),
+                          "use an older release of the repository, or a newer weft");
+    }
+}
+
+fs::path without_final_slash(const fs::path& folder) {
+    const auto normal = fs::absolute(folder).lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
+}
+
+}  // namespace
+
+Repository Repository::read(const fs::path& root) {
+    Repository repository{.root = without_final_slash(root)};
+    const auto file = repository.root / "repo.yaml";
+    const auto text = read_file_if_exists(file);
+    if (!text) {
+        throw Error(fmt::format("{} is not a repository of recipes: {}", repository.root.string(),
+                                fs::is_directory(root) ? "it has no repo.yaml"
+                                                       : "there is no such folder"));
+    }
+    const auto document = config::parse_yaml(*text, {file});
+    const auto& settings = document.required("repo");
+
+    const auto& name = settings.required("namespace");
+    repository.name = name.text();
+    if (const auto* api = settings.find("api")) read_api(*api, repository);
+    const auto also = repository.api_major < 2 ? "-" : "";
+    const auto parts = split(repository.name, '.');
+    if (parts.empty() || !std::ranges::all_of(parts, [&](auto p) { return is_word(p, also); })) {
+        throw name.error(fmt::format("'{}' cannot be a namespace", repository.name),
+                         "use letters, digits and underscores, with dots between the parts");
+    }
+    if (const auto* subdirectory = settings.find("subdirectory")) {
+        repository.subdirectory = subdirectory->text();
+        if (repository.api_major >= 2 && !is_word(repository.subdirectory)) {
+            throw subdirectory->error("the subdirectory must be the name of a Python package");
+        }
+    }
+    return repository;
+}
+
+std::string Repository::package_in(std::string_view folder) const {
+    if (api_major < 2) return is_word(folder, "-") && folder != "__pycache__" ? std::string(folder) : "";
+    if (!is_word(folder) || folder.starts_with("__")) return "";
+    // An underscore goes before what Python cannot import: `_7zip`, `_pass`.
+    if (folder.starts_with('_')) folder.remove_prefix(1);
+    return replace_all(folder, "_", "-");
+}
+
+std::vector<Repository> repositories_in(const fs::path& folder) {
+    const auto file = folder / "spack-repo-index.yaml";
+    const auto text = fs::exists(folder / "repo.yaml") ? std::nullopt : read_file_if_exists(file);
+    if (!text) return {Repository::read(folder)};
+    std::vector<Repository> repositories;
+    const auto document = config::parse_yaml(*text, {file});
+    for (const auto& path : document.required("repo_index").required("paths").texts()) {
+        repositories.push_back(Repository::read(folder / path));
+    }
+    return repositories;
+}
+
+}  // namespace weft::recipe
