@@ -100,6 +100,21 @@ void add_repo(const fs::path& folder, const Repo& repo) {
     });
 }
 
+void set_repo_ref(const fs::path& folder, const Repo& repo) {
+    edit(folder, "repos", [&](Document& document) {
+        const Document::Path path{"repos", repo.name};
+        for (const auto& [key, ref] :
+             {std::pair{"branch", repo.branch}, {"tag", repo.tag}, {"commit", repo.commit}}) {
+            if (const Value* entry = document.find(path)) {
+                const auto old = std::ranges::find(entry->items, key, &Value::key);
+                if (old != entry->items.end()) document.erase(path, old - entry->items.begin());
+            }
+            if (!ref.empty()) document.insert(path, text_entry(key, ref), Document::End::back);
+        }
+        return true;
+    });
+}
+
 bool remove_repo(const fs::path& folder, const std::string& name) {
     return edit(folder, "repos", [&](Document& document) { return erase_repo(document, name); });
 }

@@ -17,6 +17,9 @@ namespace weft::config {
 // With `git` set, an empty `path` means the default place for the clone.
 void add_repo(const std::filesystem::path& folder, const Repo& repo);
 
+// Gives the entry of that name `repo`'s branch, tag or commit, and leaves it in its place.
+void set_repo_ref(const std::filesystem::path& folder, const Repo& repo);
+
 // Says whether that scope had a repository of this name.
 bool remove_repo(const std::filesystem::path& folder, const std::string& name);
 

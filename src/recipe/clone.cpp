@@ -19,7 +19,8 @@ std::string git(const fs::path& folder, const std::vector<std::string>& argument
     Command command{.argv = {"git"}, .env = current_environ(), .cwd = folder};
     command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
     // Set within git's hooks, where they would send these commands to another repository.
-    for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) command.env->erase(name);
+    for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"})
+        command.env->erase(name);
     const auto result = capture(std::move(command));
     if (!result.status.ok()) {
         throw Error(fmt::format("git {} failed:\n  {}", arguments.front(),
@@ -105,8 +106,10 @@ std::string newest_release(const config::Repo& entry, Network network) {
 std::vector<Repository> open_repositories(const config::Repo& entry, Network network) {
     if (entry.git.empty()) return repositories_in(entry.path);
     if (is_absent(entry.path)) check_out(entry, network);
-    auto repositories = entry.paths.empty() ? repositories_in(entry.path) : std::vector<Repository>{};
-    for (const auto& path : entry.paths) repositories.push_back(Repository::read(entry.path / path));
+    auto repositories =
+        entry.paths.empty() ? repositories_in(entry.path) : std::vector<Repository>{};
+    for (const auto& path : entry.paths)
+        repositories.push_back(Repository::read(entry.path / path));
     const auto commit = pinned_commit(entry.path);
     for (auto& repository : repositories) repository.commit = commit;
     return repositories;

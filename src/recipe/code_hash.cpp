@@ -18,9 +18,9 @@ constexpr std::array directives{"build_system"sv, "can_splice"sv, "conflicts"sv,
                                 "extends"sv,      "license"sv,    "maintainers"sv,  "patch"sv,
                                 "provides"sv,     "requires"sv,   "redistribute"sv, "resource"sv,
                                 "variant"sv,      "version"sv};
-constexpr std::array metadata{"homepage"sv, "url"sv,  "urls"sv,        "list_url"sv, "list_depth"sv,
-                              "git"sv,      "svn"sv,  "hg"sv,          "cvs"sv,      "pypi"sv,
-                              "tags"sv,     "maintainers"sv};
+constexpr std::array metadata{"homepage"sv,   "url"sv,  "urls"sv, "list_url"sv,
+                              "list_depth"sv, "git"sv,  "svn"sv,  "hg"sv,
+                              "cvs"sv,        "pypi"sv, "tags"sv, "maintainers"sv};
 
 bool among(std::span<const std::string_view> words, std::string_view word) {
     return std::ranges::find(words, word) != words.end();

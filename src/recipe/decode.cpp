@@ -57,7 +57,11 @@ struct Decoder {
     }
 
     DependencyDef operator()(const fb::Dependency* d) const {
-        return {d->spec(),        d->when(), d->types(), d->extends(), each(d->patches(), std::cref(*this)),
+        return {d->spec(),
+                d->when(),
+                d->types(),
+                d->extends(),
+                each(d->patches(), std::cref(*this)),
                 place(d->place())};
     }
 
@@ -85,28 +89,30 @@ Recipe decode(const fb::Recipe& stored, std::string_view name, const Repository&
     const Decoder decoder{name, views(stored.files())};
     const auto convert = std::cref(decoder);
     const auto license = [](const fb::Value* v) { return LicenseDef{view(v->text()), v->when()}; };
-    const auto resource = [](const fb::Value* v) { return ResourceDef{v->when(), view(v->text())}; };
-    return {.name = name,
-            .repo = repository.name,
-            .file = decoder.files.front(),
-            .code_hash = view(stored.code_hash()),
-            .embedded = repository.embedded(),
-            .has_code = stored.has_code(),
-            .has_runtime_rules = stored.has_runtime_rules(),
-            .tags = views(stored.tags()),
-            .git = view(stored.git()),
-            .about = {view(stored.description()), view(stored.homepage()),
-                      view(stored.build_class()), views(stored.maintainers()),
-                      each(stored.licenses(), license)},
-            .specs = SpecTable(views(stored.specs())),
-            .versions = each(stored.versions(), convert),
-            .variants = each(stored.variants(), convert),
-            .dependencies = each(stored.dependencies(), convert),
-            .conflicts = each(stored.conflicts(), convert),
-            .requirements = each(stored.requirements(), convert),
-            .provides = each(stored.provides(), convert),
-            .patches = each(stored.patches(), convert),
-            .resources = each(stored.resources(), resource)};
+    const auto resource = [](const fb::Value* v) {
+        return ResourceDef{v->when(), view(v->text())};
+    };
+    return {
+        .name = name,
+        .repo = repository.name,
+        .file = decoder.files.front(),
+        .code_hash = view(stored.code_hash()),
+        .embedded = repository.embedded(),
+        .has_code = stored.has_code(),
+        .has_runtime_rules = stored.has_runtime_rules(),
+        .tags = views(stored.tags()),
+        .git = view(stored.git()),
+        .about = {view(stored.description()), view(stored.homepage()), view(stored.build_class()),
+                  views(stored.maintainers()), each(stored.licenses(), license)},
+        .specs = SpecTable(views(stored.specs())),
+        .versions = each(stored.versions(), convert),
+        .variants = each(stored.variants(), convert),
+        .dependencies = each(stored.dependencies(), convert),
+        .conflicts = each(stored.conflicts(), convert),
+        .requirements = each(stored.requirements(), convert),
+        .provides = each(stored.provides(), convert),
+        .patches = each(stored.patches(), convert),
+        .resources = each(stored.resources(), resource)};
 }
 
 }  // namespace weft::recipe

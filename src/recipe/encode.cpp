@@ -177,7 +177,8 @@ private:
         if (name.empty()) throw Error(fmt::format("the dependency '{}' has no name", wanted.text));
         if (name == name_) throw Error(name + " cannot depend on itself");
         if (!std::ranges::all_of(wanted.spec.edges, &spec::Edge::direct)) {
-            throw Error(fmt::format("'{}': write one depends_on() a package, without ^", wanted.text));
+            throw Error(
+                fmt::format("'{}': write one depends_on() a package, without ^", wanted.text));
         }
         needs_.insert(name);
         if (!patches.empty()) patched_.insert(name);

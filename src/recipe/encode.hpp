@@ -32,7 +32,8 @@ private:
 };
 
 // Each gives an fb::Recipe. A directive that is wrong makes the first a failure too.
-[[nodiscard]] std::string encode_recipe(std::string_view name, const std::string& file, Words description, SpecCache& specs);
+[[nodiscard]] std::string encode_recipe(std::string_view name, const std::string& file,
+                                        Words description, SpecCache& specs);
 [[nodiscard]] std::string encode_failure(const Origin& where, std::string_view message);
 
 }  // namespace weft::recipe

@@ -214,8 +214,8 @@ std::optional<std::string> Index::rejection(const Recipe& recipe, const VariantD
     const auto same = std::ranges::find_if(recipe.variants, [&](const VariantDef& each) {
         return each.name == variant.name && each.when == variant.when;
     });
-    const auto& stored = *state_->shard_of(recipe).source_of(recipe).variants()->Get(
-        same - recipe.variants.begin());
+    const auto& stored =
+        *state_->shard_of(recipe).source_of(recipe).variants()->Get(same - recipe.variants.begin());
     const auto accepted = views(stored.accepted());
     if (std::ranges::find(accepted, join(values, ",")) != accepted.end()) return std::nullopt;
     return state_->questions(recipe).rejection(variant.name, stored.ordinal(), values);

@@ -13,8 +13,9 @@ namespace weft::recipe {
 namespace {
 
 // Words that projects put on what comes before a release. Only alpha, beta and rc sort that way.
-constexpr std::array<std::string_view, 10> early_words{
-    "pre", "preview", "prerelease", "dev", "snapshot", "nightly", "candidate", "alpha", "beta", "rc"};
+constexpr std::array<std::string_view, 10> early_words{"pre",      "preview", "prerelease", "dev",
+                                                       "snapshot", "nightly", "candidate",  "alpha",
+                                                       "beta",     "rc"};
 
 bool is_letter(char c) {
     return std::isalpha(static_cast<unsigned char>(c)) != 0;

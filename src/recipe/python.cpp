@@ -28,7 +28,8 @@ std::vector<fs::path> candidates() {
             if (auto program = which(name, folder)) found.push_back(fs::absolute(*program));
         }
     }
-    std::ranges::stable_partition(found, [](const fs::path& each) { return !is_script(each); });
+    std::stable_partition(found.begin(), found.end(),
+                          [](const fs::path& each) { return !is_script(each); });
     return found;
 }
 
@@ -39,7 +40,8 @@ std::string choose_interpreter() {
                     "name a Python, 3.9 or later, or unset it");
     }
     // A script leads to the program behind it. Some builds of Python lack ctypes.
-    constexpr auto probe = "import sys, _ctypes; sys.version_info < (3, 9) or print(sys.executable)";
+    constexpr auto probe =
+        "import sys, _ctypes; sys.version_info < (3, 9) or print(sys.executable)";
     for (const auto& program : candidates()) {
         const auto result = capture({.argv = {program.string(), "-I", "-S", "-c", probe}});
         if (result.status.ok() && !trim(result.out).empty()) return std::string(trim(result.out));
@@ -56,8 +58,7 @@ const std::string& Python::interpreter() const {
 }
 
 std::vector<std::string> Python::command(std::string_view name) const {
-    return {interpreter(), "-I", layout_.worker().string(),
-            std::string(name)};
+    return {interpreter(), "-I", layout_.worker().string(), std::string(name)};
 }
 
 std::vector<std::pair<std::string, std::string>> Python::environment() const {

@@ -36,8 +36,8 @@ void read_api(const config::Value& value, Repository& repository) {
                           "write it as v2.2");
     }
     if (std::pair(repository.api_major, repository.api_minor) > newest_api) {
-        throw value.error(fmt::format("these recipes need package API {}, and weft has v{}.{}", text,
-                                      newest_api.first, newest_api.second),
+        throw value.error(fmt::format("these recipes need package API {}, and weft has v{}.{}",
+                                      text, newest_api.first, newest_api.second),
                           "use an older release of the repository, or a newer weft");
     }
 }
@@ -54,9 +54,9 @@ Repository Repository::read(const fs::path& root) {
     const auto file = repository.root / "repo.yaml";
     const auto text = read_file_if_exists(file);
     if (!text) {
-        throw Error(fmt::format("{} is not a repository of recipes: {}", repository.root.string(),
-                                fs::is_directory(root) ? "it has no repo.yaml"
-                                                       : "there is no such folder"));
+        throw Error(fmt::format(
+            "{} is not a repository of recipes: {}", repository.root.string(),
+            fs::is_directory(root) ? "it has no repo.yaml" : "there is no such folder"));
     }
     const auto document = config::parse_yaml(*text, {file});
     const auto& settings = document.required("repo");
@@ -80,7 +80,8 @@ Repository Repository::read(const fs::path& root) {
 }
 
 std::string Repository::package_in(std::string_view folder) const {
-    if (api_major < 2) return is_word(folder, "-") && folder != "__pycache__" ? std::string(folder) : "";
+    if (api_major < 2)
+        return is_word(folder, "-") && folder != "__pycache__" ? std::string(folder) : "";
     if (!is_word(folder) || folder.starts_with("__")) return "";
     // An underscore goes before what Python cannot import: `_7zip`, `_pass`.
     if (folder.starts_with('_')) folder.remove_prefix(1);

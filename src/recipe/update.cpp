@@ -50,10 +50,10 @@ public:
         const auto load = [&](const fb::Inputs& stored, const std::string& prefix) {
             for (const auto* input : *stored.items()) {
                 const bool changed = check.changed(inputs_.size());
-                inputs_.push_back(changed ? nullptr
-                                          : pool.add({static_cast<Input::Kind>(input->kind()),
-                                                      prefix + input->key()->str(),
-                                                      input->state()->str()}));
+                inputs_.push_back(
+                    changed ? nullptr
+                            : pool.add({static_cast<Input::Kind>(input->kind()),
+                                        prefix + input->key()->str(), input->state()->str()}));
             }
         };
         load(*outside, "");

@@ -56,12 +56,14 @@ const config::Repo& entry_called(const std::string& word, Context& context) {
         found = std::ranges::find_if(entries, [&](const config::Repo& entry) {
             return fs::weakly_canonical(entry.path) == path ||
                    std::ranges::any_of(peek(entry), [&](const recipe::Repository& repository) {
-                       return repository.name == word || fs::weakly_canonical(repository.root) == path;
+                       return repository.name == word ||
+                              fs::weakly_canonical(repository.root) == path;
                    });
         });
     }
     if (found != entries.end()) return *found;
-    throw Error(fmt::format("there is no repository '{}'", word), "`weft repo list` shows them all");
+    throw Error(fmt::format("there is no repository '{}'", word),
+                "`weft repo list` shows them all");
 }
 
 void refuse_clashes(const config::Repo& added, const std::vector<recipe::Repository>& repositories,
@@ -164,12 +166,13 @@ int list(Arguments& args, Context& context) {
         const auto repositories = peek(entry, &why);
         for (const auto& each : repositories) {
             const auto api = fmt::format("v{}.{}", each.api_major, each.api_minor);
-            rows.push_back(namespaces
-                               ? std::vector{each.name}
-                               : std::vector<std::string>{"[+]", each.name, api, each.root.string()});
+            rows.push_back(
+                namespaces ? std::vector{each.name}
+                           : std::vector<std::string>{"[+]", each.name, api, each.root.string()});
         }
         if (repositories.empty() && !namespaces) {
-            rows.push_back({why.empty() ? " - " : "[-]", entry.name, "", why.empty() ? entry.git : why});
+            rows.push_back(
+                {why.empty() ? " - " : "[-]", entry.name, "", why.empty() ? entry.git : why});
         }
     }
     fmt::print("{}", table(rows));
@@ -189,8 +192,8 @@ int remove(Arguments& args, Context& context) {
         throw Error("the embedded repository cannot be removed",
                     "to hide it, write `repos::` in place of `repos:` in repos.yaml");
     }
-    const auto folder = scope.empty() ? fs::path(entry.origin.file).parent_path()
-                                      : context.scopes().folder(scope);
+    const auto folder =
+        scope.empty() ? fs::path(entry.origin.file).parent_path() : context.scopes().folder(scope);
     if (!config::remove_repo(folder, entry.name)) {
         throw Error(fmt::format("{} does not list '{}'", (folder / "repos.yaml").string(), word),
                     entry.origin.str() + " does");
@@ -214,8 +217,7 @@ void move_on(config::Repo entry, const config::Repo& wanted, Context& context) {
     const auto commit = recipe::pinned_commit(entry.path);
     if (std::tie(entry.branch, entry.tag, entry.commit) !=
         std::tie(before.branch, before.tag, before.commit)) {
-        if (entry.path == config::default_clone(context.scopes().home, entry)) entry.path.clear();
-        config::replace_repo(fs::path(entry.origin.file).parent_path(), entry);
+        config::set_repo_ref(fs::path(entry.origin.file).parent_path(), entry);
     }
     info(fmt::format("{} is {} at {}", entry.name, commit == old_commit ? "still" : "now",
                      entry.tag.empty() ? commit.substr(0, 10) : entry.tag));
@@ -273,12 +275,13 @@ int check(Arguments& args, Context& context) {
 
 int run(Arguments& args, Context& context) {
     args.example("weft repo add spack-packages");
-    return args.dispatch({{"add", "search a repository before the others", add},
-                          {"list", "list the repositories, in the order they are searched", list, "ls"},
-                          {"remove", "stop using a repository", remove, "rm"},
-                          {"update", "move clones on to their newest commit or release", update},
-                          {"check", "load every recipe, and list those that fail", check}},
-                         context);
+    return args.dispatch(
+        {{"add", "search a repository before the others", add},
+         {"list", "list the repositories, in the order they are searched", list, "ls"},
+         {"remove", "stop using a repository", remove, "rm"},
+         {"update", "move clones on to their newest commit or release", update},
+         {"check", "load every recipe, and list those that fail", check}},
+        context);
 }
 
 }  // namespace
