@@ -321,4 +321,3 @@ __all__ = [
     "working_dir",
     "zsh_completion_path",
 ]
-__all__ = [name for name in __all__ if name in globals()]
