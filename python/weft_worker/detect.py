@@ -1,0 +1,132 @@
+"""`detect NAMES FOLDER...`: looks for packages in the folders, with their recipes' hooks.
+
+NAMES has commas between; if it is empty, the embedded build tools are meant. The output's format is
+described in src/recipe/detect.cpp.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import spack.repo
+
+Record = tuple[str, ...]
+
+
+def _warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def _search_order(hints: list[str]) -> list[str]:
+    """Each folder once, by its real name if it has two, as /bin and /usr/bin often are."""
+    folders = [os.path.abspath(f) for hint in hints for f in (hint, os.path.join(hint, "bin"))]
+    by_real_name: dict[str, str] = {}
+    for folder in filter(os.path.isdir, folders):
+        real = os.path.realpath(folder)
+        if real not in by_real_name or real == folder:
+            by_real_name[real] = folder
+    # Folders of stand-ins, such as ccache's links, come after the programs they stand for.
+    return sorted(by_real_name.values(), key=lambda folder: os.path.basename(folder) != "bin")
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def _prefix_of(folder: str) -> str:
+    above, found, _ = f"{folder}/".rpartition("/bin/")
+    return (above or "/") if found else folder
+
+
+def _specs_in(package: Any, folder: str, programs: list[str]) -> list[Any]:
+    try:
+        answer = package.determine_spec_details(folder, programs) or []
+        specs = list(answer) if isinstance(answer, (list, tuple)) else [answer]
+        if hasattr(package, "validate_detected_spec"):
+            for spec in specs:
+                package.validate_detected_spec(spec, spec.extra_attributes)
+    except Exception as error:
+        _warn(f"cannot tell whether {package.name} is in {folder}: {error}")
+        return []
+    return specs
+
+
+def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
+    patterns = package.platform_executables()
+    if not patterns:
+        return []
+    pattern = re.compile("|".join(patterns))
+    records: list[Record] = []
+    seen = set()
+    for folder, names in listings.items():
+        paths = [os.path.join(folder, name) for name in names if pattern.search(name)]
+        records += [("watch", path) for path in paths]
+        programs = [path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)]
+        for spec in _specs_in(package, folder, programs) if programs else ():
+            if str(spec) not in seen:
+                seen.add(str(spec))
+                prefix = str(spec.external_path or _prefix_of(folder))
+                extra = (
+                    json.dumps(spec.extra_attributes, ensure_ascii=False)
+                    if spec.extra_attributes
+                    else ""
+                )
+                records.append(("found", spec.name, str(spec), prefix, extra))
+    return records
+
+
+def _load(names: list[str]) -> Iterator[Any]:
+    for name in names:
+        try:
+            yield spack.repo.get_pkg_class(name)
+        except Exception as error:
+            _warn(f"cannot look for {name}, because its recipe does not load: {error}")
+
+
+def _is_build_tool(package: Any) -> bool:
+    tags = getattr(package, "tags", ())
+    return "detectable" in tags and "compiler" not in tags and not package.versions
+
+
+def _records(names: list[str], hints: list[str]) -> Iterator[Record]:
+    tools_wanted = not names
+    if tools_wanted:
+        embedded = next(r for r in spack.repo.repositories if r.namespace == "weft")
+        root = os.path.join(embedded.root, embedded.subdirectory)
+        yield "watch", root
+        names = [f"weft.{name}" for name in _listing(root) if os.path.isfile(embedded.file(name))]
+    packages = list(_load(names))
+    if len(packages) < len(names):
+        yield ("partial",)
+    if tools_wanted:
+        packages = list(filter(_is_build_tool, packages))
+
+    modules = {base.__module__ for package in packages for base in package.__mro__}
+    for module in sorted(filter(spack.repo.is_repository_module, modules)):
+        yield "watch", str(sys.modules[module].__file__)
+
+    listings = {folder: _listing(folder) for folder in _search_order(hints)}
+    yield from (("watch", folder) for folder in listings if folder not in hints)
+    # The time goes on waiting for programs to print their versions.
+    with ThreadPoolExecutor(max_workers=8) as pool:
+        for records in pool.map(lambda package: _search(package, listings), packages):
+            yield from records
+    yield ("end",)
+
+
+def main(args: list[str]) -> int:
+    # What recipes and their programs print must not mix with the answer.
+    with os.fdopen(os.dup(1), "wb") as answer:
+        os.dup2(2, 1)
+        for record in _records([name for name in args[0].split(",") if name], args[1:]):
+            answer.write(b"".join(os.fsencode(field) + b"\0" for field in record))
+    return 0

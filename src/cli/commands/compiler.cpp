@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/compilers.hpp"
+#include "cli/context.hpp"
+#include "config/solver_settings.hpp"
+#include "recipe/detect.hpp"
+#include "recipe/index.hpp"
+#include "store/store.hpp"
+
+namespace weft::cli {
+namespace {
+
+int find(Arguments& args, Context& context) {
+    std::string scope = "user";
+    recipe::Search search;
+    args.example("weft compiler find /opt/gcc-14");
+    args.option("--scope", "NAME", scope, "add them to this scope: user (the default) or system");
+    args.positional("FOLDER", search.folders, "search these, and their bin/, instead of PATH");
+    args.parse();
+
+    const fs::path& folder = context.scopes().folder(scope);
+    for (const std::string& each : search.folders) {
+        if (!fs::is_directory(each)) throw Error(fmt::format("{}: no such folder", each));
+    }
+    if (search.folders.empty()) search.folders = recipe::folders_on_path();
+    search.packages = recipe::detectable_compilers(context.index());
+    if (search.packages.empty()) {
+        throw Error("no repository has a recipe for a compiler", "see `weft repo list`");
+    }
+
+    const config::Packages packages = config::read_packages(context.scopes());
+    const auto known = compilers_in(packages, context.index());
+    auto found = recipe::detect(context.python(), search);
+    std::erase_if(found, [&](const config::FoundExternal& compiler) {
+        const spec::Spec spec = config::external_from(compiler, {}).spec;
+        return std::ranges::any_of(known,
+                                   [&](const auto* old) { return spec.satisfies(old->spec); });
+    });
+    const auto added = config::add_externals(folder, found);
+    if (added.empty()) {
+        info("Found no new compilers");
+        return 0;
+    }
+    info(fmt::format("Added {} to {}", plural(added.size(), "new compiler"),
+                     (folder / "packages.yaml").native()));
+    for (const std::string& label : labels_of(added)) fmt::print("{}\n", label);
+    return 0;
+}
+
+int list(Arguments& args, Context& context) {
+    std::optional<std::string> scope;
+    args.example("weft compiler list");
+    args.option("--scope", "NAME", scope, "show only those of this scope");
+    args.parse();
+
+    config::Scopes scopes = context.scopes();
+    if (scope) scopes.list = {{*scope, context.scopes().folder(*scope)}};
+    const config::Packages packages = config::read_packages(scopes);
+    std::vector<std::vector<std::string>> rows;
+    for (const config::External* compiler : compilers_in(packages, context.index())) {
+        rows.push_back({label_of(*compiler), compiler->location.prefix, compiler->origin.str()});
+    }
+    for (const std::string_view name : context.index().tagged("compiler")) {
+        for (const spec::NodePtr& node : context.store().installed(name)) {
+            if (node->external || scope) continue;
+            rows.push_back({node->name + "@" + node->version.str(), context.store().prefix(*node),
+                            "installed"});
+        }
+    }
+    if (rows.empty()) info("No compilers yet; `weft compiler find` looks for them");
+    std::ranges::sort(rows);
+    // Scripts get the names alone, as from Spack.
+    if (!Terminal::of(STDOUT_FILENO).is_tty) {
+        for (auto& row : rows) row.resize(1);
+    }
+    fmt::print("{}", table(rows));
+    return 0;
+}
+
+int run(Arguments& args, Context& context) {
+    args.example("weft compiler find");
+    return args.dispatch({{"find", "look for compilers and add them to packages.yaml", find, "add"},
+                          {"list", "list the compilers that a solve can use", list, "ls"}},
+                         context);
+}
+
+}  // namespace
+
+extern const Command compiler_command{"compiler", "find and list compilers", run};
+
+}  // namespace weft::cli

@@ -1,0 +1,21 @@
+// What `compiler` and a first solve both need to know about compilers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/edit.hpp"
+#include "config/packages.hpp"
+#include "recipe/catalog.hpp"
+
+namespace weft::cli {
+
+// The externals whose recipes are tagged as compilers.
+std::vector<const config::External*> compilers_in(const config::Packages& packages,
+                                                  const recipe::Catalog& catalog);
+
+// "gcc@12.2.0"
+std::string label_of(const config::External& external);
+std::vector<std::string> labels_of(const std::vector<config::FoundExternal>& found);
+
+}  // namespace weft::cli

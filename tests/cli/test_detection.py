@@ -1,0 +1,78 @@
+"""Finding compilers and build tools on the host."""
+
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+
+def program(folder, name, output):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(f"#!/bin/sh\necho '{output}'\n")
+    (folder / name).chmod(0o755)
+
+
+def externals(result):
+    nodes = json.loads(result.stdout)["spec"]["nodes"]
+    return {n["name"]: (n["version"], n["external"]["path"]) for n in nodes if "external" in n}
+
+
+@pytest.fixture
+def gcc_version():
+    return subprocess.check_output(["gcc", "-dumpfullversion"], text=True).strip()
+
+
+def test_find_adds_each_compiler_once_and_keeps_comments(weft, tmp_path):
+    prefix = tmp_path / "odd: #name"
+    for name in ("gcc", "g++"):
+        program(prefix / "bin", name, "7.10")
+    program(prefix / "bin", "gcc-9", "not a version")
+    path = weft.configure("packages", "packages:  # ours\n  zlib: {buildable: false}\n")
+
+    assert weft("compiler", "find", prefix).stdout == "gcc@7.10\n"
+    text = path.read_text()
+    assert text.startswith("packages:  # ours\n  zlib: {buildable: false}\n")
+    assert f'prefix: "{prefix}"' in text and f'cxx: "{prefix}/bin/g++"' in text
+    assert "no new compilers" in weft("compiler", "find", prefix / "bin").stderr
+    assert path.read_text() == text
+    assert weft("compiler", "list").stdout == "gcc@7.10\n"
+
+
+def test_the_first_solve_finds_the_compilers_and_later_ones_start_no_python(weft, gcc_version):
+    first = weft("spec", "--json", "libevent")
+    assert re.search(f"Found .*gcc@{gcc_version}.*packages.yaml", first.stderr)
+    assert f"gcc@{gcc_version}\n" in weft("compiler", "list").stdout
+    assert "gmake" in externals(first)
+    assert "gmake" not in (weft.scope / "packages.yaml").read_text()
+
+    second = weft("spec", "--json", "libevent", env={"WEFT_PYTHON": "/bin/false"})
+    assert (second.stdout, second.stderr) == (first.stdout, "")
+
+
+def test_a_tool_that_arrives_changes_or_goes_is_noticed(weft, repo, tmp_path):
+    repo.add("app", 'version("1.0")\ndepends_on("ninja@90:", type="build")')
+    folder = tmp_path / "tools/bin"
+    env = {"PATH": f"{folder}:{os.environ['PATH']}"}
+    weft("spec", "app", env=env, status=1)
+    for version in ("90.1", "90.2"):
+        program(folder, "ninja", version)
+        found = externals(weft("spec", "--json", "app", env=env))
+        assert found["ninja"] == (version, str(folder.parent))
+    (folder / "ninja").unlink()
+    weft("spec", "app", env=env, status=1)
+
+
+def test_a_configured_tool_hides_those_on_the_path(weft):
+    weft.configure("packages", {"gmake": {"externals": [{"spec": "gmake@4.0", "prefix": "/opt"}]}})
+    assert externals(weft("spec", "--json", "libevent"))["gmake"] == ("4.0", "/opt")
+
+
+def test_a_cache_that_was_cut_short_is_made_again(weft):
+    before = weft("spec", "--json", "libevent").stdout
+    files = list((weft.home / "cache/found").iterdir())
+    assert files
+    for file in files:
+        file.write_bytes(file.read_bytes().partition(b"\0found\0")[0])
+    assert weft("spec", "--json", "libevent").stdout == before

@@ -1,0 +1,103 @@
+"""What every command has in common: help, wrong usage, exit status and output."""
+
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+
+
+def subcommands(help_text):
+    listed = re.search(r"^commands:\n((?:  .*\n)+)", help_text, re.MULTILINE)
+    return [line.split()[0] for line in listed[1].splitlines()] if listed else []
+
+
+def test_every_command_has_help_with_an_example(weft):
+    pending, seen = [[]], []
+    while pending:
+        words = pending.pop()
+        text = weft(*words, "--help").stdout
+        assert text.startswith(" ".join(["usage: weft", *words]))
+        assert re.search(r"^examples?:\n  .*weft ", text, re.MULTILINE), words
+        assert weft("help", *words).stdout == text
+        pending += [[*words, name] for name in subcommands(text)]
+        seen.append(words)
+    assert ["compiler", "find"] in seen
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("compilre", "no command 'compilre'\nhint: did you mean compiler?"),
+        ("--nonsense help", "unknown option '--nonsense'"),
+        ("--color=pink help", "--color takes always|never|auto, not 'pink'"),
+        ("compiler", "`weft compiler` needs a command"),
+        (
+            "compiler list extra",
+            "unexpected argument 'extra'\nhint: see `weft compiler list --help`",
+        ),
+        ("compiler list --scope", "--scope"),
+    ],
+)
+def test_wrong_usage_exits_2(weft, words, message):
+    result = weft(*words.split(), status=2)
+    assert result.stdout == ""
+    assert result.stderr.startswith("error: ") and message in result.stderr
+
+
+@pytest.mark.parametrize("word", ["~mpi", "++x", "cflags=-g -O", "^dep", "%gcc", "[a,b]", "-x"])
+def test_words_reach_the_command_untouched(weft, word):
+    dashes = ["--"] if word.startswith("-") else []
+    result = weft("compiler", "find", *dashes, word, status=1)
+    assert result.stderr == f"error: {word}: no such folder\n"
+
+
+def test_version(weft):
+    assert re.fullmatch(r"\d+\.\d+\.\d+\n", weft("-V").stdout)
+
+
+def test_colour_can_be_forced(weft):
+    assert "\033[" in weft("--color=always", "compiler", status=2).stderr
+
+
+@pytest.mark.parametrize("action", [signal.SIG_DFL, signal.SIG_IGN])
+def test_a_closed_pipe_is_quiet(weft, action):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = weft.start(
+        "help", stdout=writer, preexec_fn=lambda: signal.signal(signal.SIGPIPE, action)
+    )
+    os.close(writer)
+    assert process.communicate()[1] == ""
+
+
+def test_output_that_is_lost_is_a_failure(weft):
+    with open("/dev/full", "w") as full:
+        process = weft.start("help", stdout=full, stderr=subprocess.PIPE)
+    assert "No space left" in process.communicate()[1]
+    assert process.returncode == 1
+
+
+def test_a_later_scope_wins_and_a_missing_one_is_refused(weft, tmp_path):
+    for version in "12":
+        (tmp_path / version).mkdir()
+        external = f"{{spec: gcc@{version}, prefix: /opt}}"
+        (tmp_path / version / "packages.yaml").write_text(
+            f"packages: {{gcc: {{externals:: [{external}]}}}}"
+        )
+    assert weft("-C", tmp_path / "1", "-C", tmp_path / "2", "compiler", "list").stdout == "gcc@2\n"
+    assert "no such folder" in weft("-C", tmp_path / "3", "compiler", "list", status=1).stderr
+
+
+def test_without_weft_home_the_xdg_folders_serve(weft, tmp_path):
+    env = {
+        "WEFT_HOME": "",
+        "HOME": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path / "settings"),
+        "XDG_CACHE_HOME": "",
+        "XDG_DATA_HOME": "",
+    }
+    weft("compiler", "find", env=env)
+    assert "gcc@" in (tmp_path / "settings/weft/packages.yaml").read_text()
+    assert (tmp_path / ".cache/weft").is_dir()
