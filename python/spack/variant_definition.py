@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from spack.directives_meta import Conditions, DirectiveError, conditions
+from spack.spec import Spec
 
 #: Names that mean something else in a spec.
 RESERVED_NAMES = frozenset(
@@ -23,7 +24,12 @@ class ConditionalValue:
 
     def __init__(self, value: Any, when: Conditions) -> None:
         self.value = value
-        self.when = when
+        self.conditions = when
+
+    @property
+    def when(self) -> Spec | None:
+        """None if the value is never allowed."""
+        return None if self.conditions is None else Spec(*self.conditions)
 
     def __str__(self) -> str:
         return str(self.value)

@@ -63,7 +63,7 @@ def _variant(call: Directive, package: Any) -> list[str]:
         value if isinstance(value, ConditionalValue) else ConditionalValue(value, ())
         for value in variant.values or ()
     ]
-    values = [value for value in values if value.when is not None]
+    values = [value for value in values if value.conditions is not None]
     defaults = [_value(value) for value in variant.default_values]
     kind = "multi" if variant.multi else "single"
     if kind == "single" and variant.values == (True, False):
@@ -80,7 +80,7 @@ def _variant(call: Directive, package: Any) -> list[str]:
         _flag(variant.has_validator),
         variant.description,
         listed(defaults),
-        listed(_join((_value(value), listed(value.when))) for value in values),
+        listed(_join((_value(value), listed(value.conditions))) for value in values),
         listed(listed(map(_value, group)) for group in sets),
         listed(",".join(each) for each in likely if not variant.rejection(package.name, each)),
     ]
