@@ -55,8 +55,8 @@ class Locations:
             version = Version(version)
         patterns = [url for url in (getattr(self, "url", None), *getattr(self, "urls", ())) if url]
         found = [self.version_urls().get(version), custom and custom(version)]
-        known = [str(each) for each in self.versions]
-        spelled = self.url_version(version)
+        spelled = str(self.url_version(version))
+        known = [spelled, *(str(each) for each in self.versions if each != version)]
         found += [
             substitute_version(url, spelled, known) for url in patterns if find_version(url, known)
         ]
