@@ -5,15 +5,11 @@
 #include <unordered_set>
 
 #include "base/digest.hpp"
+#include "spec/canonical.hpp"
 #include "spec/json_node.hpp"
 
 namespace weft::spec {
 namespace {
-
-void sort_unique(std::vector<std::string>& names) {
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-}
 
 // Nodes are told apart by hash, since graphs read from several files repeat what they share.
 void visit(const NodePtr& node, DepTypes types, std::unordered_set<std::string_view>& seen,

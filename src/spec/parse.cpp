@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "spec/canonical.hpp"
 #include "spec/scanner.hpp"
 #include "spec/spec.hpp"
 
@@ -18,12 +19,6 @@ using namespace lexical;
 constexpr auto local_names = std::to_array<std::string_view>(
     {"arch", "architecture", "branch", "commit", "dev_path", "namespace", "operating_system", "os",
      "patches", "platform", "ref", "tag", "target"});
-
-void sort_unique(std::vector<std::string>& names) {
-    if (names.size() < 2) return;
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-}
 
 void add_names(std::vector<std::string>& names, std::string_view list) {
     each_piece(list, ',', [&](std::string_view name) { names.emplace_back(name); });
@@ -57,10 +52,6 @@ void add_flags(Spec& spec, const Setting& setting) {
         spec.flags.push_back(
             {std::string(setting.name), std::move(value), group, setting.propagate});
     }
-}
-
-bool same_condition(const Edge& a, const Edge& b) {
-    return a.when && b.when ? *a.when == *b.when : a.when == b.when;
 }
 
 // Two nodes of one package can serve a parent only in different roles.

@@ -5,15 +5,12 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "spec/canonical.hpp"
 #include "spec/print.hpp"
 #include "spec/target.hpp"
 
 namespace weft::spec {
 namespace {
-
-bool same_condition(const Edge& a, const Edge& b) {
-    return a.when && b.when ? *a.when == *b.when : a.when == b.when;
-}
 
 bool same_edge(const Edge& a, const Edge& b) {
     return a.direct == b.direct && a.propagate == b.propagate && a.types == b.types &&

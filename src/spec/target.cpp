@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "spec/lexical.hpp"
+#include "spec/version_key.hpp"
 
 namespace weft::spec {
 namespace {
@@ -18,7 +19,8 @@ struct Lineage {
 
 struct Tuning {
     std::size_t row;
-    std::string_view compiler, oldest, newest, flags;
+    std::string_view compiler, oldest, newest;
+    std::string_view flags;  // empty when no version of the compiler will do
 };
 
 struct FeatureAlias {
@@ -51,22 +53,20 @@ bool lists(std::string_view words, std::string_view wanted) {
     return found && !wanted.empty();
 }
 
-// The table compares the leading numbers of versions as tuples, so that 9.0 is older than 9.0.1.
-// A branch such as develop is newer than any.
+// The table compares versions as tuples of numbers, so that 9.0 is older than 9.0.1. Letters count
+// as 0, as they do for Spack.
 std::vector<unsigned> numbers(std::string_view version) {
     std::vector<unsigned> out;
-    lexical::each_piece(version, '.', [&](std::string_view piece) {
-        unsigned value = ~0U;
-        std::from_chars(piece.data(), piece.data() + piece.size(), value);
-        out.push_back(value);
-    });
+    for (const auto component : version_key::release(version)) {
+        std::from_chars(component.data(), component.data() + component.size(), out.emplace_back());
+    }
     return out;
 }
 
 const Tuning* find_tuning(const Target& target, std::string_view compiler, const Version& version) {
-    const auto have = numbers(version.stands_for().value_or(version).str());
+    const auto have = numbers(join(version.components(), "."));
     for (const auto& tuning : tunings_of(target)) {
-        if (tuning.compiler != compiler) continue;
+        if (tuning.compiler != compiler || tuning.flags.empty()) continue;
         if (!tuning.oldest.empty() && have < numbers(tuning.oldest)) continue;
         if (tuning.newest.empty() || have <= numbers(tuning.newest)) return &tuning;
     }

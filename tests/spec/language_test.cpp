@@ -211,6 +211,8 @@ TEST(Target, Table) {
     EXPECT_FALSE(zen3.supported_by("gcc", Version::parse("8.5.0")));
     EXPECT_THROW((void)zen3.flags("gcc", Version::parse("8.5.0")), Error);
     EXPECT_EQ(zen3.flags("homemade", Version::parse("1")), "");
+    EXPECT_EQ(zen3.flags("nvhpc", Version::parse("24.1")), "-tp zen3");
+    EXPECT_FALSE(zen3.family().supported_by("nvhpc", Version::parse("24.1")));
     EXPECT_TRUE(target_in("zen3", "aarch64:,x86_64_v3:"));
     EXPECT_FALSE(target_in("zen3", "haswell:"));
 }
