@@ -98,6 +98,15 @@ def repo(weft, make_repo):
     return made
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """`weft` and `repo`, for the tests of a file that share what is costly to install."""
+    folder = tmp_path_factory.mktemp("site")
+    program, made = Weft(folder / "home"), Repo(folder, "test")
+    program.use(made)
+    return program, made
+
+
 @pytest.fixture
 def tarball(tmp_path):
     """tarball("app-1.0", {"configure": "#!/bin/sh"}) gives an archive's URL and SHA-256."""

@@ -119,6 +119,20 @@ TEST_F(StoreTest, Queries) {
     EXPECT_EQ(store.installed("app").at(0)->dependencies.at(0).node, store.installed("lib").at(0));
 }
 
+TEST_F(StoreTest, ManyInstallsKeepTheirOwnDependencies) {
+    std::vector<Install> installs;
+    for (int i = 0; i < 500; ++i) {
+        const auto below = spec::seal(draft("lib" + std::to_string(i)));
+        installs.push_back({spec::seal(draft("app", {{below, dep::link}}))});
+    }
+    fresh().enter(installs);
+    const auto read = fresh().installed("app");
+    ASSERT_EQ(read.size(), installs.size());
+    for (const auto& node : read) {
+        EXPECT_EQ(spec::seal(draft("app", node->dependencies))->hash, node->hash);
+    }
+}
+
 TEST_F(StoreTest, ARemovedInstallStaysInTheGraphsOfOthers) {
     install_all();
     fresh().remove(tool);

@@ -1,0 +1,65 @@
+// Who does the work. The scheduler decides what is next and keeps the store; an executor only fills
+// prefixes, here or elsewhere. Nothing blocks: work is a Task that the scheduler's loop advances.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/lock.hpp"
+#include "spec/node.hpp"
+
+namespace weft::build {
+
+struct Failure {
+    std::string message;
+    std::string hint;
+    std::string excerpt;        // of the log, ready to print
+    std::filesystem::path log;  // empty if the build never started
+};
+
+// What a task has to tell since it was last asked.
+struct News {
+    std::vector<std::string> phases;  // that began: "fetch", "unpack", "configure" ...
+    std::uint64_t bytes = 0;          // of a download, so far
+    std::uint64_t total_bytes = 0;
+    std::string output;  // whole lines of the log
+    std::vector<std::string> warnings;
+    bool done = false;
+    std::optional<Failure> failure;
+};
+
+// Destroying a task ends its processes, and waits for them.
+class Task {
+public:
+    Task() = default;
+    Task(const Task&) = delete;
+    Task& operator=(const Task&) = delete;
+    virtual ~Task() = default;
+
+    // Readable when there is something urgent to tell. Other news waits for the next tick.
+    [[nodiscard]] virtual int poll_fd() const = 0;
+    virtual News advance() = 0;
+    // Starts to end the processes, so that many tasks can be destroyed in the time of one.
+    virtual void stop() {}
+};
+
+class Executor {
+public:
+    Executor() = default;
+    Executor(const Executor&) = delete;
+    Executor& operator=(const Executor&) = delete;
+    virtual ~Executor() = default;
+
+    // Brings the node's sources near. Null if it has none.
+    virtual std::unique_ptr<Task> fetch(const spec::NodePtr& node) = 0;
+    // Fills the node's prefix, which does not exist. Null if there is no room for a build now.
+    virtual std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) = 0;
+    // Readable when there may be room again.
+    [[nodiscard]] virtual int room_fd() const = 0;
+};
+
+}  // namespace weft::build

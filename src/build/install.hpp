@@ -1,0 +1,27 @@
+// From concrete specs to installs: locks, plan, executor and scheduler put together.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "build/local.hpp"
+#include "build/plan.hpp"
+
+namespace weft::build {
+
+struct InstallOptions {
+    Scope scope = Scope::everything;
+    bool fail_fast = false;
+    bool verbose = false;
+    LocalOptions local;
+};
+
+// Throws an Error, after doing all that could be done, if a package failed. A signal to stop ends
+// the builds, and then weft. With nothing to build, it starts no process.
+void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const Worker& worker,
+             const InstallOptions& options);
+
+// The CPUs that this process may use, but no more than `ceiling`.
+int default_jobs(int ceiling);
+
+}  // namespace weft::build

@@ -1,0 +1,203 @@
+#include "build/local.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "build/excerpt.hpp"
+#include "build/keeper.hpp"
+#include "build/stage.hpp"
+#include "source/fetcher.hpp"
+
+namespace weft::build {
+namespace {
+
+// Follows a pipe or a growing file, and hands out whole lines only.
+class LineReader {
+public:
+    LineReader() = default;
+    explicit LineReader(Fd fd) : fd_(std::move(fd)) { fd_.set_nonblocking(); }
+
+    std::string read() {
+        for (auto size = std::string::npos; size != pending_.size();) {
+            size = pending_.size();
+            fd_.read_some(pending_);
+        }
+        auto lines = pending_.substr(0, pending_.rfind('\n') + 1);
+        pending_.erase(0, lines.size());
+        return lines;
+    }
+
+private:
+    Fd fd_;
+    std::string pending_;
+};
+
+class Fetch final : public Task {
+public:
+    Fetch(const fs::path& program, const source::Job& job) : fetcher_(program, job) {}
+
+    [[nodiscard]] int poll_fd() const override { return fetcher_.poll_fd(); }
+
+    News advance() override {
+        News news;
+        for (const auto& event : fetcher_.read()) {
+            if (const auto* download = std::get_if<source::Downloading>(&event)) {
+                news.bytes = download->done;
+                news.total_bytes = download->total;
+            } else if (const auto* warning = std::get_if<source::Warning>(&event)) {
+                news.warnings.push_back(warning->message);
+            }
+        }
+        news.done = fetcher_.done();
+        if (const auto& failure = fetcher_.failure(); news.done && failure) {
+            news.failure = Failure{failure->message, failure->hint};
+        }
+        return news;
+    }
+
+private:
+    source::Fetcher fetcher_;
+};
+
+}  // namespace
+
+// Unpacks, runs the worker, and copies what is worth keeping from the stage to the prefix.
+class LocalExecutor::Build final : public Task {
+public:
+    Build(LocalExecutor& executor, spec::NodePtr node, Jobserver::Token slot, int lock_fd)
+        : executor_(executor),
+          node_(std::move(node)),
+          slot_(std::move(slot)),
+          lock_fd_(lock_fd),
+          stage_(executor.stage_root_, executor.store_, *node_) {
+        stage_.reset();
+        auto job = executor.sources_of(*node_);
+        for (auto& source : job.sources) source.destination = stage_.path / source.destination;
+        if (job.sources.empty()) {
+            start_worker();
+        } else {
+            unpacker_.emplace(executor.options_.source_program, job);
+        }
+    }
+
+    [[nodiscard]] int poll_fd() const override {
+        return keeper_ ? keeper_->poll_fd() : unpacker_->poll_fd();
+    }
+
+    void stop() override {
+        if (keeper_) keeper_->stop();
+    }
+
+    News advance() override { return keeper_ ? follow_worker() : follow_unpacker(); }
+
+private:
+    News follow_unpacker() {
+        auto news = unpacker_->advance();
+        if (!std::exchange(announced_, true)) news.phases.emplace_back("unpack");
+        if (news.failure) {
+            remove_tree(stage_.path);
+        } else if (news.done) {
+            news.done = false;
+            start_worker();
+        }
+        return news;
+    }
+
+    void start_worker() {
+        make_folders(executor_.store_.prefix(*node_));
+        const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_APPEND);
+        Pipe events = Pipe::open();
+        auto command =
+            executor_.worker_.build(node_, stage_.path, executor_.jobserver_.jobs(), events.write);
+        command.out = command.err = log.get();
+        executor_.jobserver_.share_with(command);
+        keeper_.emplace(std::move(command), lock_fd_);
+        events_ = LineReader(std::move(events.read));
+        output_ = LineReader(open_to_read(stage_.log()));
+    }
+
+    News follow_worker() {
+        const auto status = keeper_->try_wait();  // first, so that no last word is missed
+        News news{.output = output_.read(), .done = status.has_value()};
+        for (auto& event : Worker::read_events(events_.read())) {
+            if (auto* phase = std::get_if<PhaseBegan>(&event)) {
+                news.phases.push_back(phase_ = phase->name);
+            } else {
+                complaint_ = std::get<RecipeFailed>(event);
+            }
+        }
+        if (status && status->ok()) keep_records();
+        if (status && !status->ok()) news.failure = explain(*status);
+        return news;
+    }
+
+    [[nodiscard]] Failure explain(const ExitStatus& status) const {
+        const auto why =
+            complaint_.value_or(RecipeFailed{"the build ended with " + status.str(), true});
+        Failure failure{phase_.empty() ? why.message
+                                       : fmt::format("in {}: {}", phase_, why.message)};
+        if (why.in_command) failure.excerpt = render(excerpt(MappedFile(stage_.log()).bytes()));
+        failure.log = stage_.log();
+        return failure;
+    }
+
+    void keep_records() const {
+        const auto metadata = executor_.store_.metadata(*node_);
+        for (const auto& file : {stage_.log(), stage_.path / "spack-build-env.txt",
+                                 stage_.path / run_environment_file}) {
+            if (const auto record = MappedFile::open_if_exists(file)) {
+                write_file(metadata / file.filename(), record->bytes());
+            }
+        }
+        if (!executor_.options_.keep_stage) remove_tree(stage_.path);
+    }
+
+    LocalExecutor& executor_;
+    spec::NodePtr node_;
+    Jobserver::Token slot_;  // declared before the processes, so given back after they end
+    int lock_fd_;
+    Stage stage_;
+    std::optional<Fetch> unpacker_;
+    std::optional<Keeper> keeper_;
+    LineReader events_;
+    LineReader output_;
+    bool announced_ = false;
+    std::string phase_;
+    std::optional<RecipeFailed> complaint_;
+};
+
+LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Worker& worker,
+                             const store::Store& store, LocalOptions options)
+    : worker_(worker), store_(store), options_(std::move(options)), jobserver_(options_.jobs) {
+    if (nodes.empty()) return;
+    stage_root_ = choose_stage_root(options_.stage_roots);
+    sources_ = worker.sources(nodes);
+}
+
+std::unique_ptr<Task> LocalExecutor::fetch(const spec::NodePtr& node) {
+    auto job = sources_of(*node);
+    if (!job.require_checksum) {  // the cache takes only what has one
+        std::erase_if(job.sources, [](const auto& source) { return source.checksum.empty(); });
+    }
+    if (job.sources.empty()) return nullptr;
+    for (auto& source : job.sources) source.destination.clear();
+    return std::make_unique<Fetch>(options_.source_program, job);
+}
+
+std::unique_ptr<Task> LocalExecutor::try_build(const spec::NodePtr& node, const FileLock& lock) {
+    auto slot = jobserver_.try_take();
+    if (!slot) return nullptr;
+    return std::make_unique<Build>(*this, node, std::move(slot), lock.fd());
+}
+
+source::Job LocalExecutor::sources_of(const spec::Node& node) const {
+    const auto& sources = sources_.at(node.hash);
+    if (const auto* failure = std::get_if<RecipeFailed>(&sources)) throw Error(failure->message);
+    auto job = options_.fetching;
+    job.sources = std::get<0>(sources);
+    return job;
+}
+
+}  // namespace weft::build

@@ -1,0 +1,43 @@
+// The executor that builds on this host, under one jobserver.
+#pragma once
+
+#include "build/executor.hpp"
+#include "build/jobserver.hpp"
+#include "build/worker.hpp"
+
+namespace weft::build {
+
+struct LocalOptions {
+    int jobs = 1;
+    std::vector<std::filesystem::path> stage_roots;  // the first that will do is used
+    bool keep_stage = false;  // after a build that succeeds; a failed one always keeps its stage
+    std::filesystem::path source_program;
+    source::Job fetching;  // where and how to fetch; its sources are left empty
+};
+
+class LocalExecutor final : public Executor {
+public:
+    // Asks the recipes of `nodes`, all that will be built, what their sources are.
+    LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Worker& worker,
+                  const store::Store& store, LocalOptions options);
+
+    // Only fills the download cache. Unpacking waits for the build, when the node's lock is held
+    // and the stage is about to be used.
+    std::unique_ptr<Task> fetch(const spec::NodePtr& node) override;
+    std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) override;
+    [[nodiscard]] int room_fd() const override { return jobserver_.poll_fd(); }
+
+private:
+    class Build;
+
+    [[nodiscard]] source::Job sources_of(const spec::Node& node) const;
+
+    const Worker& worker_;
+    const store::Store& store_;
+    LocalOptions options_;
+    Jobserver jobserver_;
+    std::filesystem::path stage_root_;
+    std::map<std::string, Worker::Sources> sources_;
+};
+
+}  // namespace weft::build

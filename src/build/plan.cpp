@@ -1,0 +1,82 @@
+#include "build/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+#include "base/error.hpp"
+
+namespace weft::build {
+namespace {
+
+class Planner {
+public:
+    explicit Planner(const std::function<bool(const spec::Node&)>& is_installed)
+        : is_installed_(is_installed) {}
+
+    std::size_t add(const spec::NodePtr& node) {
+        if (const auto known = positions_.find(node->hash); known != positions_.end()) {
+            return known->second;
+        }
+        Step step{.node = node, .action = action_for(*node)};
+        step.needs = add_dependencies(*node, step.action == Step::Action::build);
+        plan.push_back(std::move(step));
+        return positions_[node->hash] = plan.size() - 1;
+    }
+
+    std::vector<std::size_t> add_dependencies(const spec::Node& node, bool to_build) {
+        const spec::DepTypes wanted = to_build ? spec::dep::all : spec::dep::link | spec::dep::run;
+        std::vector<std::size_t> needs;
+        for (const auto& edge : node.dependencies) {
+            if ((edge.types & wanted) != 0) needs.push_back(add(edge.node));
+        }
+        return needs;
+    }
+
+    Plan plan;
+
+private:
+    [[nodiscard]] Step::Action action_for(const spec::Node& node) const {
+        if (is_installed_(node)) return Step::Action::keep;
+        return node.external ? Step::Action::record : Step::Action::build;
+    }
+
+    const std::function<bool(const spec::Node&)>& is_installed_;
+    std::unordered_map<std::string_view, std::size_t> positions_;
+};
+
+}  // namespace
+
+Plan make_plan(const std::vector<spec::NodePtr>& roots,
+               const std::function<bool(const spec::Node&)>& is_installed, Scope scope) {
+    Planner planner(is_installed);
+    for (const auto& root : roots) {
+        if (scope == Scope::dependencies) {
+            planner.add_dependencies(*root, true);
+        } else {
+            const auto position = planner.add(root);
+            planner.plan[position].is_explicit = true;
+        }
+    }
+    for (const auto& step : planner.plan) {
+        if (scope == Scope::packages && step.action == Step::Action::build && !step.is_explicit) {
+            throw Error(fmt::format("the dependency {}@{} is not installed", step.node->name,
+                                    step.node->version.str()),
+                        "install with `--only dependencies` first, or without `--only`");
+        }
+    }
+    return std::move(planner.plan);
+}
+
+std::vector<int> chain_lengths(const Plan& plan) {
+    std::vector<int> lengths(plan.size());
+    for (std::size_t i = plan.size(); i-- > 0;) {
+        if (plan[i].action == Step::Action::build) ++lengths[i];
+        for (const auto need : plan[i].needs) lengths[need] = std::max(lengths[need], lengths[i]);
+    }
+    return lengths;
+}
+
+}  // namespace weft::build

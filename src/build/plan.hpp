@@ -1,0 +1,44 @@
+// What must happen for some specs to be installed: a value, which says nothing of who does it or
+// when.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "spec/node.hpp"
+
+namespace weft::build {
+
+struct Step {
+    enum class Action : std::uint8_t {
+        keep,    // installed already
+        record,  // an external that the store does not know yet
+        build,
+    };
+
+    spec::NodePtr node;
+    Action action = Action::keep;
+    bool is_explicit = false;
+    std::vector<std::size_t> needs;  // earlier steps, which must succeed first
+};
+
+// One step for each node, dependencies first.
+using Plan = std::vector<Step>;
+
+enum class Scope : std::uint8_t {
+    everything,
+    packages,      // the roots alone
+    dependencies,  // all but the roots
+};
+
+// What was needed only to build an installed node is left out.
+// With Scope::packages, throws an Error if a dependency would have to be built.
+Plan make_plan(const std::vector<spec::NodePtr>& roots,
+               const std::function<bool(const spec::Node&)>& is_installed,
+               Scope scope = Scope::everything);
+
+// For each step, the number of builds on the longest chain that starts with it.
+std::vector<int> chain_lengths(const Plan& plan);
+
+}  // namespace weft::build

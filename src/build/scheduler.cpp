@@ -1,0 +1,212 @@
+#include "build/scheduler.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "store/locks.hpp"
+
+namespace weft::build {
+namespace {
+
+constexpr int tick_ms = 100;  // for the display, and for locks, which cannot be polled
+constexpr int max_downloads = 4;
+
+enum class State : std::uint8_t { unfetched, fetching, ready, building, installed, lost };
+
+struct Progress {
+    State state = State::ready;
+    std::size_t cause = 0;         // when lost: the step that failed
+    std::optional<FileLock> lock;  // declared before the task, so released after it ends
+    std::unique_ptr<Task> task;
+
+    [[nodiscard]] bool is_over() const { return state == State::installed || state == State::lost; }
+};
+
+class Scheduler {
+public:
+    Scheduler(const Plan& plan, store::Store& store, Executor& executor, Display& display)
+        : plan_(plan),
+          store_(store),
+          executor_(executor),
+          display_(display),
+          steps_(plan.size()),
+          by_urgency_(plan.size()) {
+        for (std::size_t i = 0; i < plan.size(); ++i) {
+            if (plan[i].action == Step::Action::build) steps_[i].state = State::unfetched;
+        }
+        // A step's chain is at least as long as its dependents', so dependencies still come first.
+        const auto lengths = chain_lengths(plan);
+        std::iota(by_urgency_.begin(), by_urgency_.end(), 0);
+        std::ranges::stable_sort(by_urgency_, std::greater(), [&](auto i) { return lengths[i]; });
+    }
+
+    Outcome run(const Interrupts& interrupts, bool fail_fast) {
+        const auto must_stop = [&] { return fail_fast && !outcome_.failed.empty(); };
+        // Ctrl-C also kills the downloads, which is no failure of theirs: so it is looked at first.
+        while (!interrupts.came()) {
+            for (const auto i : by_urgency_) guarded(i, [&] { follow(i); });
+            out_of_room_ = false;
+            for (const auto i : by_urgency_) {
+                if (!must_stop()) guarded(i, [&] { start(i); });
+            }
+            if (must_stop() || std::ranges::all_of(steps_, &Progress::is_over)) break;
+            display_.draw();
+            wait(interrupts);
+        }
+        stop();
+        return std::move(outcome_);
+    }
+
+private:
+    // What goes wrong with one package, a full disk say, is that package's failure.
+    void guarded(std::size_t i, const auto& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            fail(i, {error.what(), error.hint()});
+        } catch (const std::system_error& error) {
+            fail(i, {error.what()});
+        }
+    }
+
+    void follow(std::size_t i) {
+        auto& step = steps_[i];
+        if (!step.task) return;
+        const auto news = step.task->advance();
+        display_.update(i, news);
+        if (news.failure) return fail(i, *news.failure);
+        if (!news.done) return;
+        step.task.reset();
+        if (step.state == State::fetching) {
+            step.state = State::ready;
+            display_.pause(i);
+        } else {
+            store_.add(plan_[i].node, plan_[i].is_explicit);
+            succeed(i);
+        }
+    }
+
+    void start(std::size_t i) {
+        auto& step = steps_[i];
+        if (step.is_over()) return;
+        bool has_dependencies = true;
+        for (const auto need : plan_[i].needs) {
+            if (steps_[need].state == State::lost) {
+                step.cause = steps_[need].cause;
+                return drop(i, fmt::format("skipped: {} failed", plan_[step.cause].node->name));
+            }
+            has_dependencies &= steps_[need].state == State::installed;
+        }
+        if (step.state == State::unfetched) try_fetch(i);
+        if (step.state == State::ready && has_dependencies) try_make(i);
+    }
+
+    void try_fetch(std::size_t i) {
+        if (std::ranges::count(steps_, State::fetching, &Progress::state) >= max_downloads) return;
+        auto& step = steps_[i];
+        step.task = executor_.fetch(plan_[i].node);
+        step.state = step.task ? State::fetching : State::ready;
+        if (step.task) display_.update(i, {.phases = {"fetch"}});
+    }
+
+    void try_make(std::size_t i) {
+        const auto& [node, action, is_explicit, needs] = plan_[i];
+        auto& step = steps_[i];
+        if (action == Step::Action::build && out_of_room_) return;
+
+        if (action != Step::Action::keep) {
+            step.lock = store::try_lock_to_make(store_, *node);
+            if (!step.lock) return display_.update(i, {.phases = {"waiting for another weft"}});
+            display_.pause(i);
+        }
+        if (action == Step::Action::keep || store_.has(*node)) {
+            store_.keep(node, is_explicit);
+            return succeed(i);
+        }
+        if (action == Step::Action::record) {
+            store_.add(node, is_explicit);
+            return succeed(i);
+        }
+
+        store_.remove(node);  // what a killed build left
+        step.state = State::building;
+        step.task = executor_.try_build(node, *step.lock);
+        if (step.task) return display_.update(i, {.phases = {"start"}});
+        step.state = State::ready;
+        step.lock.reset();  // another weft may have room
+        out_of_room_ = true;
+    }
+
+    void succeed(std::size_t i) {
+        steps_[i].state = State::installed;
+        steps_[i].lock.reset();
+        display_.succeeded(i);
+    }
+
+    void fail(std::size_t i, const Failure& failure) {
+        steps_[i].cause = i;
+        display_.failed(i, failure);
+        outcome_.failed.push_back(plan_[i].node);
+        abandon(i);
+    }
+
+    void drop(std::size_t i, std::string_view why) {
+        display_.dropped(i, why);
+        if (plan_[i].action == Step::Action::build) outcome_.dropped.push_back(plan_[i].node);
+        abandon(i);
+    }
+
+    void abandon(std::size_t i) {
+        auto& step = steps_[i];
+        step.task.reset();
+        try {
+            if (step.state == State::building) store_.remove(plan_[i].node);
+        } catch (const Error& error) {
+            display_.update(i, {.warnings = {error.what()}});
+            display_.pause(i);
+        }
+        step.state = State::lost;
+        step.lock.reset();
+    }
+
+    void stop() {
+        for (auto& step : steps_) {
+            if (step.task) step.task->stop();
+        }
+        for (const auto i : by_urgency_) {
+            if (steps_[i].is_over()) continue;
+            drop(i, steps_[i].state == State::building ? "stopped" : "");
+        }
+    }
+
+    void wait(const Interrupts& interrupts) const {
+        std::vector<pollfd> watched{{interrupts.poll_fd(), POLLIN, 0}};
+        if (out_of_room_) watched.push_back({executor_.room_fd(), POLLIN, 0});
+        for (const auto& step : steps_) {
+            if (step.task) watched.push_back({step.task->poll_fd(), POLLIN, 0});
+        }
+        ::poll(watched.data(), watched.size(), tick_ms);
+    }
+
+    const Plan& plan_;
+    store::Store& store_;
+    Executor& executor_;
+    Display& display_;
+    std::vector<Progress> steps_;
+    std::vector<std::size_t> by_urgency_;
+    bool out_of_room_ = false;
+    Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, Display& display,
+                  const Interrupts& interrupts, bool fail_fast) {
+    return Scheduler(plan, store, executor, display).run(interrupts, fail_fast);
+}
+
+}  // namespace weft::build

@@ -1,0 +1,142 @@
+#include "build/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <unordered_set>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "build/environment.hpp"
+#include "recipe/index.hpp"
+#include "spec/json.hpp"
+
+namespace weft::build {
+namespace {
+
+using nlohmann::json;
+
+constexpr int protocol_version = 1;
+constexpr int events_fd = 102;
+
+// The nodes that no other of them depends on, whose graphs hold all the rest.
+std::vector<spec::NodePtr> topmost(std::vector<spec::NodePtr> nodes) {
+    std::unordered_set<std::string> below;
+    for (const auto& node : spec::postorder(nodes)) {
+        for (const auto& edge : node->dependencies) below.insert(edge.node->hash);
+    }
+    std::erase_if(nodes, [&](const auto& node) { return below.contains(node->hash); });
+    return nodes;
+}
+
+json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recipes,
+             const store::Store& store) {
+    json job{{"version", protocol_version},
+             {"store", store.root().string()},
+             {"prefixes", json::object()},
+             {"patch_owners", json::object()}};
+    for (const auto& root : topmost(nodes))
+        job["specs"].push_back(json::parse(spec::to_json(root)));
+    for (const auto& node : spec::postorder(nodes)) {
+        if (!node->external) job["prefixes"][node->hash] = store.prefix(*node).string();
+    }
+    for (const auto& node : nodes) {
+        job["hashes"].push_back(node->hash);
+        if (!node->patches.empty())
+            job["patch_owners"][node->name] = recipes.patch_owners(node->name);
+    }
+    return job;
+}
+
+weft::Command command_for(const recipe::Python& python, std::string_view name,
+                          const fs::path& job) {
+    weft::Command command{.argv = python.command(name),
+                          .env = clean_environment(current_environ())};
+    command.argv.push_back(job.string());
+    // A Python from a site's module may not start without it. The worker drops it before it builds.
+    if (const auto path = get_env("LD_LIBRARY_PATH")) (*command.env)["LD_LIBRARY_PATH"] = *path;
+    for (const auto& [key, value] : python.environment()) (*command.env)[key] = value;
+    return command;
+}
+
+std::string ask(const recipe::Python& python, std::string_view name, const json& job) {
+    auto answer = capture(command_for(python, name, "/dev/stdin"), {.input = job.dump()});
+    if (!answer.status.ok() || !json::accept(answer.out)) {
+        throw Error(fmt::format("the Python worker `{}` failed with {}\n{}", name,
+                                answer.status.str(), trim(answer.err)));
+    }
+    return std::move(answer.out);
+}
+
+RecipeFailed to_failure(const json& error) {
+    const Origin where{error.value("file", ""), error.value("line", 0)};
+    const auto message = error.value("message", "the recipe failed");
+    return {where.file.empty() ? message : fmt::format("{}\n  at {}", message, where.str()),
+            error.value("command", false)};
+}
+
+source::Source to_source(const json& source, const spec::Node& node) {
+    return {.name = source.at("name"),
+            .package = node.name,
+            .urls = source.value("urls", std::vector<std::string>()),
+            .checksum = source.value("checksum", ""),
+            .extension = source.value("extension", ""),
+            .expand = source.value("expand", true),
+            .strip = source.value("strip", true),
+            .manual = source.value("manual", ""),
+            .git = source.value("git", ""),
+            .destination = source.at("folder").get<std::string>()};
+}
+
+}  // namespace
+
+std::map<std::string, Worker::Sources> Worker::sources(
+    const std::vector<spec::NodePtr>& nodes) const {
+    const auto answer =
+        json::parse(ask(recipes_.python(), "sources", job_for(nodes, recipes_, store_)));
+    std::map<std::string, Sources> result;
+    for (const auto& node : nodes) {
+        const auto& entry = answer.at("nodes").at(node->hash);
+        if (entry.contains("error")) {
+            result[node->hash] = to_failure(entry["error"]);
+            continue;
+        }
+        std::vector<source::Source> sources;
+        for (const auto& source : entry.at("sources")) sources.push_back(to_source(source, *node));
+        result[node->hash] = std::move(sources);
+    }
+    return result;
+}
+
+std::string Worker::run_environment(const spec::NodePtr& node) const {
+    return ask(recipes_.python(), "runenv", job_for({node}, recipes_, store_));
+}
+
+weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage, int jobs,
+                            const Fd& events) const {
+    auto job = job_for({node}, recipes_, store_);
+    job["stage"] = stage.string();
+    job["jobs"] = jobs;
+    job["wrapper"] = recipes_.python().layout().compiler_wrapper().string();
+    job["events"] = events_fd;
+    write_file(stage / "job.json", job.dump());
+
+    auto command = command_for(recipes_.python(), "build", stage / "job.json");
+    command.cwd = stage;
+    command.fds.push_back({events.get(), events_fd});
+    return command;
+}
+
+std::vector<BuildEvent> Worker::read_events(std::string_view lines) {
+    std::vector<BuildEvent> events;
+    for (const auto line : split_lines(lines)) {
+        const auto event = json::parse(line, nullptr, false);
+        if (!event.is_object()) continue;
+        const auto kind = event.value("event", "");
+        if (kind == "phase") events.emplace_back(PhaseBegan{event.value("name", "")});
+        if (kind == "error") events.emplace_back(to_failure(event));
+    }
+    return events;
+}
+
+}  // namespace weft::build

@@ -1,0 +1,64 @@
+// weft's half of the conversation with the Python workers that run recipes.
+//
+// Each gets a job, one JSON file with the concrete graphs and their prefixes. `sources` and
+// `runenv` answer on standard output; `build` reports as it goes, a JSON line at a time.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/process.hpp"
+#include "build/executor.hpp"
+#include "source/job.hpp"
+#include "store/store.hpp"
+
+namespace weft::recipe {
+class Index;
+}
+
+namespace weft::build {
+
+// Beside a node's spec.json: what its link and run closure does to a shell's environment.
+constexpr const char* run_environment_file = "run-env.json";
+
+struct PhaseBegan {
+    std::string name;
+};
+
+struct RecipeFailed {
+    std::string message;      // with the recipe's file and line
+    bool in_command = false;  // a program failed, so the log says why
+};
+
+using BuildEvent = std::variant<PhaseBegan, RecipeFailed>;
+
+class Worker {
+public:
+    // Each destination is relative to the stage.
+    using Sources = std::variant<std::vector<source::Source>, RecipeFailed>;
+
+    Worker(const recipe::Index& recipes, const store::Store& store)
+        : recipes_(recipes), store_(store) {}
+
+    // By hash, from one worker for all of `nodes`.
+    [[nodiscard]] std::map<std::string, Sources> sources(
+        const std::vector<spec::NodePtr>& nodes) const;
+
+    // The text of the node's run_environment_file.
+    [[nodiscard]] std::string run_environment(const spec::NodePtr& node) const;
+
+    // Writes the job into `stage`, and returns the command that builds it in a clean environment.
+    [[nodiscard]] weft::Command build(const spec::NodePtr& node, const std::filesystem::path& stage,
+                                      int jobs, const Fd& events) const;
+    // The events that this weft knows among `lines`.
+    static std::vector<BuildEvent> read_events(std::string_view lines);
+
+private:
+    const recipe::Index& recipes_;
+    const store::Store& store_;
+};
+
+}  // namespace weft::build

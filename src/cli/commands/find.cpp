@@ -1,0 +1,215 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/process.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/installed.hpp"
+#include "env/load.hpp"
+#include "spec/format.hpp"
+#include "spec/json.hpp"
+
+namespace weft::cli {
+namespace {
+
+using Installs = std::vector<store::Install>;
+
+struct Filter {
+    bool only_explicit = false;
+    bool only_implicit = false;
+    bool only_external = false;
+    bool only_loaded = false;
+
+    [[nodiscard]] bool rejects(const store::Install& install) const {
+        if (install.is_explicit ? only_implicit : only_explicit) return true;
+        if (only_external && !install.node->external) return true;
+        if (!only_loaded) return false;
+        return get_env(env::loaded_hashes_variable).value_or("").find(install.node->hash) ==
+               std::string::npos;
+    }
+};
+
+struct Listing {
+    const store::Store& store;
+    std::string pattern;
+    std::size_t hash_length = 0;
+    bool dependencies = false;
+    bool paths = false;
+    Terminal terminal = Terminal::of(1);
+
+    struct Line {
+        std::string text;
+        const spec::Node* node = nullptr;  // null for the blank line after a tree
+    };
+
+    [[nodiscard]] Line line(const spec::Node& node, std::size_t depth) const {
+        const spec::FormatOptions options{
+            .color = terminal.colour,
+            .prefix = [this](const spec::Node& of) { return store.prefix(of).string(); }};
+        const auto hash = node.hash.substr(0, hash_length);
+        return {(hash.empty() ? "" : terminal.paint(Style::dim, hash) + ' ') +
+                    std::string(4 * depth, ' ') + spec::format(node, pattern, options),
+                &node};
+    }
+
+    // Each node once, where it is nearest to the root.
+    void add_tree(const spec::Node& root, std::vector<Line>& lines) const {
+        std::map<const spec::Node*, const spec::Node*> parents;
+        std::vector queue{&root};
+        for (std::size_t i = 0; i < queue.size(); ++i) {
+            for (const auto& edge : queue[i]->dependencies) {
+                if (parents.emplace(edge.node.get(), queue[i]).second)
+                    queue.push_back(edge.node.get());
+            }
+        }
+        std::vector<std::pair<const spec::Node*, std::size_t>> stack{{&root, 0}};
+        while (!stack.empty()) {
+            const auto [node, depth] = stack.back();
+            stack.pop_back();
+            lines.push_back(line(*node, depth));
+            for (auto edge = node->dependencies.rbegin(); edge != node->dependencies.rend();
+                 ++edge) {
+                if (parents[edge->node.get()] == node)
+                    stack.emplace_back(edge->node.get(), depth + 1);
+            }
+        }
+        lines.emplace_back();
+    }
+
+    [[nodiscard]] std::string plain(const Installs& installs) const {
+        std::vector<Line> lines;
+        for (const auto& install : installs) {
+            dependencies ? add_tree(*install.node, lines) : lines.push_back(line(*install.node, 0));
+        }
+        std::size_t widest = 0;
+        for (const auto& each : lines) widest = std::max(widest, display_width(each.text));
+        std::vector<std::string> texts;
+        for (auto& [text, node] : lines) {
+            if (paths && node != nullptr) {
+                text.append(widest + 2 - display_width(text), ' ') += store.prefix(*node).string();
+            }
+            texts.push_back(std::move(text));
+        }
+        if (texts.empty()) return {};
+        if (terminal.is_tty && !paths && !dependencies) return columns(texts, terminal.width);
+        return join(texts, "\n") + '\n';
+    }
+
+    // Under a heading for each architecture and set of compilers.
+    [[nodiscard]] std::string grouped(const Installs& installs) const {
+        std::map<std::pair<std::string, std::string>, Installs> groups;
+        for (const auto& install : installs) {
+            const auto& arch = install.node->arch;
+            groups[{fmt::format("{}-{}-{}", arch.platform, arch.os, arch.target),
+                    std::string(trim(spec::format(*install.node, "{compilers}")))}]
+                .push_back(install);
+        }
+        constexpr std::size_t rule_width = 65;
+        std::vector<std::string> sections;
+        for (const auto& [key, members] : groups) {
+            auto heading = fmt::format(
+                "-- {} / {} ", terminal.paint(Style::magenta, key.first),
+                terminal.paint(Style::green, key.second.empty() ? "no compilers" : key.second));
+            heading.append(rule_width - std::min(rule_width, display_width(heading)), '-');
+            sections.push_back(heading + '\n' + plain(members));
+        }
+        return join(sections, "\n");
+    }
+};
+
+std::string as_json(const Installs& installs, bool dependencies) {
+    std::set<std::string_view> seen;
+    std::vector<std::string> records;
+    for (const auto& install : installs) {
+        auto nodes = dependencies ? spec::postorder({install.node}) : std::vector{install.node};
+        std::ranges::reverse(nodes);
+        for (const auto& node : nodes) {
+            if (seen.insert(node->hash).second) records.push_back(spec::node_to_json(*node));
+        }
+    }
+    return '[' + join(records, ",") + "]\n";
+}
+
+Installs search(const store::Store& store, const std::vector<std::string>& words,
+                const Filter& filter) {
+    auto installs = words.empty() ? store.all() : Installs();
+    for (const auto& wanted : spec::Spec::parse_arguments(words)) {
+        std::ranges::move(store.matching(wanted), std::back_inserter(installs));
+    }
+    std::erase_if(installs, [&](const auto& install) { return filter.rejects(install); });
+    if (installs.empty() && !words.empty()) {
+        throw Error("no installed package matches " + join(words, " "));
+    }
+    sort_installs(installs);
+    return installs;
+}
+
+int run(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::optional<std::string> pattern;
+    std::optional<bool> groups;
+    Filter filter;
+    std::size_t hash_length = 0;
+    bool json = false;
+    bool variants = false;
+    bool flags = false;
+    bool namespaces = false;
+    bool dependencies = false;
+    bool paths = false;
+    args.example("weft find -lv openmpi");
+    args.example("weft find --format '{name} {prefix}' ^ucx");
+    args.option("--format", "FORMAT", pattern, "print each like this, such as '{name}{@version}'");
+    args.flag(
+        "-H,--hashes", [&] { pattern = "{/hash}"; }, "print only /HASH for each");
+    args.flag("--json", json, "print a list of spec.json nodes");
+    args.flag(
+        "-l,--long", [&] { hash_length = std::max<std::size_t>(hash_length, 7); },
+        "show the start of each hash");
+    args.flag(
+        "-L,--very-long", [&] { hash_length = std::string::npos; }, "show whole hashes");
+    args.flag("-v,--variants", variants, "show variants");
+    args.flag("-f,--show-flags", flags, "show compiler flags");
+    args.flag("-N,--namespaces", namespaces, "show each recipe's repository");
+    args.flag("-d,--deps", dependencies, "show dependencies too");
+    args.flag("-p,--paths", paths, "show prefixes");
+    args.flag(
+        "--groups", [&] { groups = true; }, "group by architecture and compiler");
+    args.flag(
+        "--no-groups", [&] { groups = false; }, "do not");
+    args.flag("-x,--explicit", filter.only_explicit, "only what was asked for by name");
+    args.flag("-X,--implicit", filter.only_implicit, "only what came as a dependency");
+    args.flag("-e,--external", filter.only_external, "only externals");
+    args.flag("--loaded", filter.only_loaded, "only what this shell has loaded");
+    args.positional("SPEC", words, "only what matches one of these");
+    args.exclusive({"--format", "--hashes", "--json"});
+    args.exclusive({"--explicit", "--implicit"});
+    args.parse();
+
+    const auto installs = search(context.store(), words, filter);
+    if (json) {
+        fmt::print("{}", as_json(installs, dependencies));
+        return 0;
+    }
+    const auto usual = fmt::format("{}{{@version}}{}{}", namespaces ? "{fullname}" : "{name}",
+                                   variants ? "{variants}" : "", flags ? " {compiler_flags}" : "");
+    const Listing listing{context.store(), pattern.value_or(usual), hash_length, dependencies,
+                          paths};
+    const bool in_groups = groups.value_or(!pattern);
+    fmt::print("{}", in_groups ? listing.grouped(installs) : listing.plain(installs));
+    if (in_groups && listing.terminal.is_tty) {
+        std::fflush(stdout);
+        info(plural(installs.size(), filter.only_loaded ? "loaded package" : "installed package"));
+    }
+    return 0;
+}
+
+}  // namespace
+
+extern const Command find_command{"find", "list installed packages", run};
+
+}  // namespace weft::cli

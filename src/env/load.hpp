@@ -1,0 +1,26 @@
+// What loading installs does to the environment.
+//
+// Recipes' hooks ran once, at the end of each build, and left operations in which prefixes are
+// named by hash. So loading runs no Python, and does not change when a recipe does.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "env/changes.hpp"
+#include "store/store.hpp"
+
+namespace weft::env {
+
+constexpr const char* loaded_hashes_variable = "WEFT_LOADED_HASHES";
+
+// Gives the run environment of an install that has none recorded, such as an external.
+using Recorder = std::function<std::string(const spec::NodePtr&)>;
+
+// For the link and run closure of `roots`, externals first and then dependencies first: the usual
+// folders of each prefix, then each recipe's own changes.
+std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
+                                    const store::Store& store, const Recorder& record);
+
+}  // namespace weft::env
