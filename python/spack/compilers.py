@@ -20,6 +20,7 @@ _DRIVERS = {
     "fc": ("fortran", "fortran"),
     "f77": ("fortran", "fortran"),
 }
+_LIBRARY_OPTION = re.compile(r'\s"?-L ?(/[^\s"]+)')
 _SYSTEM_LIBRARIES = re.compile(r"(/usr(/local)?)?/lib(64)?(/|$)")
 
 
@@ -53,11 +54,10 @@ def microarchitecture_flags(spec: Any, language: str) -> str:
 
 
 def find_compilers(path_hints: list[str] | None = None) -> list[Any]:
-    """The compilers in these folders, or on PATH, as external specs."""
+    """GCC and LLVM in these folders, or on PATH, as external specs."""
     from spack.detection import by_path
-    from spack.repo import packages_with_tag
 
-    found = by_path(packages_with_tag("compiler"), path_hints=path_hints)
+    found = by_path(["gcc", "llvm"], path_hints=path_hints)
     return [spec for specs in found.values() for spec in specs]
 
 
@@ -139,7 +139,7 @@ class CompilerPropertyDetector:
     def implicit_rpaths(self) -> list[str]:
         """The folders of the compiler's own runtime libraries, unless the system has them."""
         output = self.compiler_verbose_output() or ""
-        folders = map(os.path.normpath, re.findall(r"(?<=\s)\"?-L ?(/[^\s\"]+)", output))
+        folders = [os.path.normpath(path) for path in _LIBRARY_OPTION.findall(output)]
         runtimes = {"libc", "libc++", "libstdc++", *self.spec.package.implicit_rpath_libs}
         return [
             folder

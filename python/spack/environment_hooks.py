@@ -39,7 +39,9 @@ def configured_environment(spec: Any) -> EnvironmentModifications:
 
 def _search_paths(spec: Any, folders: dict[str, list[str]]) -> EnvironmentModifications:
     # A system folder is searched anyway, and in front it would hide the store's packages.
-    return inspect_path(spec.prefix, {} if is_system_path(spec.prefix) else folders)
+    if is_system_path(spec.prefix):
+        return EnvironmentModifications()
+    return inspect_path(spec.prefix, folders)
 
 
 def run_changes(spec: Any, among: list[Any]) -> EnvironmentModifications:
@@ -64,11 +66,11 @@ def load_environment(specs: list[Any], with_globals: bool = True) -> Environment
     return env
 
 
-def build_changes(root: Any, cast: list[tuple[Any, Role]]) -> EnvironmentModifications:
-    """What the recipes in `cast`, the root's last, ask for in the build of `root`."""
-    nodes = [spec for spec, _ in cast]
+def build_changes(root: Any, members: list[tuple[Any, Role]]) -> EnvironmentModifications:
+    """What the recipes in `members`, the root's last, ask for in the build of `root`."""
+    nodes = [spec for spec, _ in members]
     env = EnvironmentModifications()
-    for spec, role in cast:
+    for spec, role in members:
         if role & Role.VISIBLE:
             env.extend(_search_paths(spec, _FOR_BUILD_SYSTEMS))
             builder.create(spec.package).setup_dependent_build_environment(env, root)

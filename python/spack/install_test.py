@@ -93,7 +93,10 @@ def cache_extra_test_sources(pkg: Any, srcs: str | Iterable[str]) -> None:
             raise InstallError(f"'{relative}' is not a path within the source of {pkg.name}")
         target = os.path.join(install_test_root(pkg), relative)
         mkdirp(os.path.dirname(target))
-        (install_tree if os.path.isdir(source) else copy)(source, target)
+        if os.path.isdir(source):
+            install_tree(source, target)
+        else:
+            copy(source, target)
 
 
 def check_outputs(expected: str | Iterable[str], actual: str) -> None:

@@ -33,7 +33,7 @@ class Locations:
         """The `url=` of the newest version up to this one, else that of the oldest."""
         urls = self.version_urls()
         earlier = [url for v, url in urls.items() if v <= version]
-        return earlier[-1] if earlier else next(iter(urls.values()), None)
+        return (earlier or list(urls.values())[:1])[-1] if urls else None
 
     def url_version(self, version: Any) -> str:
         """How a version is spelled in this package's URLs."""

@@ -6,13 +6,14 @@ the descriptor that the job names.
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import re
 import shlex
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from spack import builder, roles, settings
 from spack.environment_hooks import build_changes, load_modules
@@ -26,12 +27,12 @@ from weft_worker.wrapper_variables import wrapper_variables
 
 
 def _set_up_environment(pkg: Any) -> None:
-    cast = roles.for_build(pkg.spec)
-    for spec, _ in cast:
+    members = roles.for_build(pkg.spec)
+    for spec, _ in members:
         load_modules(spec)
-    set_globals([spec for spec, _ in cast])
+    set_globals([spec for spec, _ in members])
     env = wrapper_variables(pkg)
-    env.extend(build_changes(pkg.spec, cast))
+    env.extend(build_changes(pkg.spec, members))
     env.apply_modifications()
 
 
@@ -87,7 +88,7 @@ def main(args: list[str]) -> int:
         setattr(settings, name, job.data.get(name, getattr(settings, name)))
     Executable.echo = True
     # Python's lines must reach the log in order with those of the programs that it starts.
-    sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(line_buffering=True, errors="backslashreplace")
     # A daemon that a build leaves behind must not keep this pipe open.
     os.set_inheritable(job.data["events"], False)
 

@@ -7,9 +7,8 @@ import os
 import traceback
 from typing import Any
 
-from spack.concrete_spec import Graph
-
 import spack.repo
+from spack.concrete_spec import Graph
 from spack.error import SpackError
 from spack.util.executable import ProcessError
 

@@ -1,4 +1,6 @@
 import os
+from collections.abc import Iterator
+from typing import Any
 
 from spack.package import *
 from spack_repo.weft.build_systems.generic import Package
@@ -28,10 +30,10 @@ class CompilerWrapper(Package):
 
     version("1.1.0")
 
-    def bin_dir(self):
+    def bin_dir(self) -> Prefix:
         return self.prefix.libexec.spack
 
-    def install(self, spec, prefix):
+    def install(self, spec: Spec, prefix: Prefix) -> None:
         # weft has put its native wrapper in the stage, under the name of the script it replaces.
         wrapper = self.bin_dir().cc
         mkdirp(self.bin_dir())
@@ -41,7 +43,7 @@ class CompilerWrapper(Package):
             mkdirp(os.path.dirname(link))
             symlink(os.path.relpath(wrapper, os.path.dirname(link)), link)
 
-    def wrapped(self, dependent):
+    def wrapped(self, dependent: Spec) -> Iterator[tuple[str, Any, Prefix]]:
         """For each of `dependent`'s compilers: its variable, its package, and its wrapper."""
         for variable, (language, _, neutral) in VARIABLES.items():
             if dependent.has_virtual_dependency(language):
@@ -49,11 +51,13 @@ class CompilerWrapper(Package):
                 link = compiler.compiler_wrapper_link_paths.get(language)
                 yield variable, compiler, self.bin_dir().join(link if link in LINKS else neutral)
 
-    def setup_dependent_package(self, module, dependent_spec):
+    def setup_dependent_package(self, module: Any, dependent_spec: Spec) -> None:
         for variable, _, wrapper in self.wrapped(dependent_spec):
             setattr(module, f"spack_{variable.lower()}", wrapper)
 
-    def setup_dependent_build_environment(self, env, dependent_spec):
+    def setup_dependent_build_environment(
+        self, env: EnvironmentModifications, dependent_spec: Spec
+    ) -> None:
         folders, implicit, extra = [], [], []
         for variable, compiler, wrapper in self.wrapped(dependent_spec):
             language, attribute, _ = VARIABLES[variable]

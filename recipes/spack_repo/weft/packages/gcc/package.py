@@ -1,3 +1,5 @@
+from typing import Any
+
 from spack.package import *
 from spack_repo.weft.build_systems.compiler import CompilerPackage
 from spack_repo.weft.build_systems.host import HostPackage
@@ -32,13 +34,13 @@ class Gcc(CompilerPackage, HostPackage):
     implicit_rpath_libs = ["libgcc", "libgfortran"]
 
     @classmethod
-    def determine_variants(cls, exes, version_str):
+    def determine_variants(cls, exes: list[str], version_str: str) -> tuple[str, dict[str, Any]]:
         compilers = cls.determine_compiler_paths(exes)
         languages = ",".join(LANGUAGES[virtual] for virtual in compilers)
         return f"languages:={languages}", {"compilers": compilers}
 
     @classmethod
-    def runtime_constraints(cls, *, spec, pkg):
+    def runtime_constraints(cls, *, spec: Spec, pkg: Any) -> None:
         """What this compiler builds needs its runtime libraries, or those of a later release."""
         this = f"gcc@{spec.versions}"
         for virtual in LANGUAGES:

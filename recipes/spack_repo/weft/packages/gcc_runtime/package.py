@@ -26,11 +26,11 @@ class GccRuntime(Package):
     libs = LibraryList([])
     headers = HeaderList([])
 
-    def install(self, spec, prefix):
+    def install(self, spec: Spec, prefix: Prefix) -> None:
         gcc = self["gcc"]
         driver = Executable(gcc.cc or gcc.cxx or gcc.fortran)
 
-        def locate(name):
+        def locate(name: str) -> Optional[str]:
             path = driver(f"-print-file-name={name}", output=str).strip()
             return path if os.path.isabs(path) else None
 
@@ -42,7 +42,7 @@ class GccRuntime(Package):
                     install(for_running, prefix.lib.join(soname))
 
 
-def sonames(path):
+def sonames(path: str) -> list[str]:
     """The names under which programs linked against `path` will ask for it."""
     with open(path, "rb") as file:
         if file.read(4) == b"\x7fELF":

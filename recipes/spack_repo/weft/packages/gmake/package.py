@@ -1,3 +1,5 @@
+from typing import Any
+
 from spack.package import *
 from spack_repo.weft.build_systems.host import HostTool
 
@@ -10,6 +12,6 @@ class Gmake(HostTool):
     executables = [r"^make$"]
     version_pattern = r"GNU Make (\S+)"
 
-    def setup_dependent_package(self, module, dependent_spec):
+    def setup_dependent_package(self, module: Any, dependent_spec: Any) -> None:
         jobs = determine_number_of_jobs(parallel=dependent_spec.package.parallel)
         module.make = module.gmake = MakeExecutable(self.prefix.bin.make, jobs=jobs)

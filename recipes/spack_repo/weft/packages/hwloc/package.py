@@ -20,7 +20,7 @@ class Hwloc(AutotoolsPackage):
 
     sanity_check_is_file = ["lib/libhwloc.so"]
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         # configure would link each of these that the build host happens to have.
         optional = "cairo cuda gl levelzero libudev libxml2 nvml opencl pci rsmi"
         return [

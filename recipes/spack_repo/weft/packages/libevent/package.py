@@ -20,6 +20,6 @@ class Libevent(AutotoolsPackage):
 
     sanity_check_is_file = ["lib/libevent_core.so", "lib/libevent_pthreads.so"]
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         unwanted = ("dependency-tracking", "libevent-regress", "openssl", "samples", "static")
         return [f"--disable-{feature}" for feature in unwanted]

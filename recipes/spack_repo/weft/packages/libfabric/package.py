@@ -34,7 +34,7 @@ class Libfabric(AutotoolsPackage):
 
     sanity_check_is_file = ["bin/fi_info", "lib/libfabric.so"]
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         # configure would use each of these that the build host happens to have.
         optional = "cuda dsa gdrcopy lttng neuron rocr synapseai uring ze"
         return [

@@ -1,3 +1,5 @@
+from typing import Any
+
 from spack.package import *
 from spack_repo.weft.build_systems.compiler import CompilerPackage
 from spack_repo.weft.build_systems.host import HostPackage
@@ -29,11 +31,11 @@ class Llvm(CompilerPackage, HostPackage):
     implicit_rpath_libs = ["libclang"]
 
     @classmethod
-    def determine_variants(cls, exes, version_str):
+    def determine_variants(cls, exes: list[str], version_str: str) -> tuple[str, dict[str, Any]]:
         compilers = cls.determine_compiler_paths(exes)
         clang = "+" if {"c", "cxx"} <= compilers.keys() else "~"
         flang = "+" if "fortran" in compilers else "~"
         return f"{clang}clang {flang}flang", {"compilers": compilers}
 
-    def archspec_name(self):
+    def archspec_name(self) -> str:
         return "clang"

@@ -1,3 +1,5 @@
+from typing import Any
+
 from spack.package import *
 from spack_repo.weft.build_systems.host import HostTool
 
@@ -10,7 +12,7 @@ class Ninja(HostTool):
     executables = [r"^ninja$"]
     version_pattern = r"^(\d[\d.]*\d)"
 
-    def setup_dependent_package(self, module, dependent_spec):
+    def setup_dependent_package(self, module: Any, dependent_spec: Any) -> None:
         # Even the releases that join a jobserver do not join one that is an unnamed pipe.
         jobs = determine_number_of_jobs(parallel=dependent_spec.package.parallel)
         module.ninja = MakeExecutable(self.prefix.bin.ninja, jobs=jobs, supports_jobserver=False)

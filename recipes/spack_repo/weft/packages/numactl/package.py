@@ -26,8 +26,8 @@ class Numactl(AutotoolsPackage):
     sanity_check_is_file = ["lib/libnuma.so"]
 
     @property
-    def libs(self):
+    def libs(self) -> LibraryList:
         return find_libraries("libnuma", root=self.prefix.lib)
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         return ["--disable-dependency-tracking", "--disable-static"]

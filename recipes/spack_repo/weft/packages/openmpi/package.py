@@ -1,3 +1,5 @@
+from typing import Any
+
 from spack.package import *
 from spack_repo.weft.build_systems.autotools import AutotoolsPackage
 from spack_repo.weft.build_systems.debian import debian_url
@@ -67,21 +69,23 @@ class Openmpi(AutotoolsPackage):
     filter_compiler_wrappers("*-wrapper-data.txt", relative_root="share/openmpi")
 
     @property
-    def libs(self):
+    def libs(self) -> LibraryList:
         return find_libraries("libmpi", root=self.prefix.lib)
 
-    def wrappers(self):
+    def wrappers(self) -> dict[str, Prefix]:
         """The MPI compilers, by the variable that names each."""
         names = {"MPICC": "mpicc", "MPICXX": "mpic++"}
         if self.spec.satisfies("+fortran"):
             names.update(MPIFC="mpifort", MPIF77="mpif77", MPIF90="mpif90")
         return {variable: self.prefix.bin.join(name) for variable, name in names.items()}
 
-    def setup_run_environment(self, env):
+    def setup_run_environment(self, env: EnvironmentModifications) -> None:
         for variable, path in self.wrappers().items():
             env.set(variable, path)
 
-    def setup_dependent_build_environment(self, env, dependent_spec):
+    def setup_dependent_build_environment(
+        self, env: EnvironmentModifications, dependent_spec: Any
+    ) -> None:
         self.setup_run_environment(env)
         # Within a build, mpicc calls the dependent's compiler wrapper.
         module = dependent_spec.package.module
@@ -89,14 +93,14 @@ class Openmpi(AutotoolsPackage):
             if wrapper := getattr(module, f"spack_{name}", None):
                 env.set(f"OMPI_{name.upper()}", wrapper)
 
-    def setup_dependent_package(self, module, dependent_spec):
+    def setup_dependent_package(self, module: Any, dependent_spec: Any) -> None:
         for variable, path in self.wrappers().items():
             setattr(self.spec, variable.lower(), path)
 
-    def fabric_prefix(self, fabric):
-        return fabric in FABRIC_PACKAGES and self.spec[FABRIC_PACKAGES[fabric]].prefix
+    def fabric_prefix(self, fabric: str) -> Optional[Prefix]:
+        return self.spec[FABRIC_PACKAGES[fabric]].prefix if fabric in FABRIC_PACKAGES else None
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         args = [
             "--disable-dependency-tracking",
             "--disable-static",
@@ -116,7 +120,7 @@ class Openmpi(AutotoolsPackage):
         return args + [f"--without-{library}" for library in optional.split()]
 
     @run_after("install", when="fabrics=ucx")
-    def allow_ucx_on_any_transport(self):
+    def allow_ucx_on_any_transport(self) -> None:
         # Open MPI refuses even `--mca pml ucx` on a node without InfiniBand or a GPU. This lifts
         # the refusal only: unasked, UCX still ranks below ob1 unless it drives a Mellanox card.
         with open(self.prefix.etc.join("openmpi-mca-params.conf"), "a") as settings:

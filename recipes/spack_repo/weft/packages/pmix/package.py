@@ -33,10 +33,10 @@ class Pmix(AutotoolsPackage):
 
     sanity_check_is_file = ["lib/libpmix.so"]
 
-    def autoreconf(self, spec, prefix):
-        perl("autogen.pl")
+    def autoreconf(self, spec: Spec, prefix: Prefix) -> None:
+        self.spec["perl"].command("autogen.pl")
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         return [
             "--disable-dependency-tracking",
             "--disable-static",
@@ -48,6 +48,6 @@ class Pmix(AutotoolsPackage):
         ]
 
     @run_after("install")
-    def silence_advice_to_install_zlib(self):
+    def silence_advice_to_install_zlib(self) -> None:
         with open(self.prefix.etc.join("pmix-mca-params.conf"), "a") as settings:
             settings.write("pcompress_base_silence_warning = 1\n")

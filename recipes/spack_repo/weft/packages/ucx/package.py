@@ -54,14 +54,14 @@ class Ucx(AutotoolsPackage):
     sanity_check_is_file = ["bin/ucx_info", "lib/libucp.so"]
 
     @property
-    def libs(self):
+    def libs(self) -> LibraryList:
         return find_libraries(["libucp", "libuct", "libucs", "libucm"], root=self.prefix.lib)
 
-    def patch(self):
+    def patch(self) -> None:
         # configure fills in templates in this folder, which Debian's tarball has renamed.
         symlink("debian.upstream", "debian")
 
-    def configure_args(self):
+    def configure_args(self) -> list[str]:
         args = ["--disable-dependency-tracking", "--disable-static"]
         for name, option in SWITCHES.items():
             args += self.enable_or_disable(option, variant=name)
