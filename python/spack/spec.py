@@ -56,7 +56,8 @@ class Spec:
         self.external_modules = list(external_modules) if external_modules else None
         self.extra_attributes: dict[str, Any] = {}
         if isinstance(spec_like, Spec):  # a copy
-            self.__class__ = type(getattr(spec_like, "wrapped_obj", spec_like))
+            original: Any = getattr(spec_like, "wrapped_obj", spec_like)
+            self.__class__ = type(original)
             vars(self).update(vars(spec_like))
         elif spec_like is None or isinstance(spec_like, str):
             self.source: str = spec_like or ""  # as it was written

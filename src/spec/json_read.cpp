@@ -16,11 +16,24 @@ constexpr int format_version = 5;
 constexpr int max_nesting = 64;  // of brackets
 constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
 
+// The library parses any depth but prints by recursion. Counting brackets first is much quicker
+// than its callback for each value.
 Json parse_json(std::string_view text) {
-    return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-        if (depth > max_nesting) throw Error("brackets nest more than 64 deep");
-        return true;
-    });
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            if (c == '\\') ++i;
+        } else if (c == ']' || c == '}') {
+            --depth;
+        } else if ((c == '[' || c == '{') && ++depth > max_nesting) {
+            throw Error("brackets nest more than 64 deep");
+        }
+    }
+    return Json::parse(text);
 }
 
 // "parse error at line 1...", without the library's "[json.exception...] ".
