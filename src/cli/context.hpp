@@ -50,7 +50,7 @@ public:
 
     // In context_recipes.cpp.
     const recipe::Python& python();
-    const recipe::Index& index();    // up to date
+    const recipe::Index& index();      // up to date
     recipe::Index& unchecked_index();  // for Index::while_checking
 
     // In context_store.cpp.

@@ -172,7 +172,22 @@ private:
     Value root_;
 };
 
+// YAML lets a lone CR end a line, but yaml-cpp would take such a file for one long comment.
+std::string with_line_feeds(std::string_view text) {
+    std::string result(text);
+    for (std::size_t at = 0; (at = result.find('\r', at)) != std::string::npos; ++at) {
+        const char next = result[at + 1];
+        const bool utf16 = next == '\0' && at + 1 < result.size();
+        if (next != '\n' && !utf16) result[at] = '\n';
+    }
+    return result;
+}
+
 std::string hint_for(std::string_view text, const YAML::Mark& mark) {
+    if (const std::size_t at = text.find("\u00A0"); at != std::string_view::npos) {
+        const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
+        return fmt::format("line {} has a no-break space, which YAML does not take for one", line);
+    }
     const auto lines = split_lines(text);
     if (std::cmp_greater_equal(mark.line, lines.size()) || mark.line < 0) return {};
     const std::string_view line = lines[static_cast<std::size_t>(mark.line)];
@@ -212,7 +227,8 @@ void emit(YAML::Emitter& out, const Value& value) {
 
 Value parse_yaml(std::string_view text, Source source) {
     Builder builder(std::move(source));
-    std::istringstream stream{std::string(text)};
+    const std::string lines = with_line_feeds(text);
+    std::istringstream stream(lines);
     try {
         YAML::Parser parser(stream);
         // yaml-cpp finds empty documents without end after some stray characters, such as ",".
@@ -221,7 +237,8 @@ Value parse_yaml(std::string_view text, Source source) {
             if (++documents > 8) throw builder.error(YAML::Mark(), "this is not one YAML document");
         }
     } catch (const YAML::Exception& fault) {
-        throw builder.error(fault.mark, "not valid YAML: " + fault.msg, hint_for(text, fault.mark));
+        throw builder.error(fault.mark, "not valid YAML: " + fault.msg,
+                            hint_for(lines, fault.mark));
     }
     return builder.take();
 }

@@ -87,7 +87,7 @@ TEST_F(Read, FilesAsPeopleSaveThem) {
       dependencies: [{id: x, deptypes: [build, link], virtuals: "c, cxx"}]
 )";
     for (const std::string& text : {clean, replace_all(clean, "\n", "\r\n"), "\xEF\xBB\xBF" + clean,
-                                    "---\n" + clean + "...\n"}) {
+                                    replace_all(clean, "\n", "\r"), "---\n" + clean + "...\n"}) {
         write("high/packages.yaml", text);
         const Package app = read_packages(scopes).named.at("app");
         EXPECT_EQ(app.buildable, false);
@@ -119,6 +119,7 @@ TEST_F(Read, MistakesNameTheirPlace) {
         {"packages:\n  a:\n    variants: mpi", "yaml:3:15: 'mpi' is not a variant"},
         {"packages:\n  a: {externals: {spec: a@1}}", "yaml:2:18: 'externals' takes a list"},
         {"packages:\n  a: {}\n  a: {}", "yaml:3:3: 'a' appears twice"},
+        {"packages:\n  a:\u00A0{}\n  b: {}", "line 2 has a no-break space"},
         {"packages:\n\ta: {}", "indent with spaces"},
         {"packages:\n  a: [1\n", "not valid YAML"},
         {"packages:\na: {}", "yaml:2:1: unknown key 'a' | all of this file must be indented"},
