@@ -13,18 +13,20 @@ namespace weft::cli {
 struct SolveOptions {
     std::optional<config::Concretizer::Reuse> reuse;
     bool deprecated = false;
-    solve::Tests tests = solve::Tests::none;
+    std::string tests;  // whose test dependencies to include: "root", "all" or nobody's
 };
 
 // --fresh, --reuse, --reuse-deps and --deprecated.
 void add_solve_options(Arguments& args, SolveOptions& options);
+// --test.
+void add_test_option(Arguments& args, SolveOptions& options);
 
 // Solves the specs in `words`, which may also be spec.json files, and prints the warnings. There
 // is one solution, or one a spec under `unify: false`. Throws an Error where there is none.
 std::vector<solve::Solution> solve_specs(Context& context, const std::vector<std::string>& words,
                                          const SolveOptions& options);
 
-// The roots of those solutions, in the order asked for.
+// The roots of those solutions.
 std::vector<spec::NodePtr> concretize(Context& context, const std::vector<std::string>& words,
                                       const SolveOptions& options);
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "recipe/recipe.hpp"
 #include "spec/node.hpp"
 
@@ -40,6 +41,9 @@ public:
     // Throws an Error with the file and line if that recipe is broken.
     [[nodiscard]] virtual const Recipe* find(std::string_view name,
                                              std::string_view repo = {}) const = 0;
+
+    // Says that there is no such package, and what to do about it.
+    [[nodiscard]] virtual Error unknown(std::string_view name) const = 0;
 
     // Sorted names of the packages that can provide `name`; none unless it is a virtual.
     [[nodiscard]] virtual std::vector<std::string_view> providers(std::string_view name) const = 0;

@@ -56,7 +56,7 @@ public:
     // Like `find`, but throws `unknown(name)` rather than giving null.
     [[nodiscard]] const Recipe& get(std::string_view name, std::string_view repo = {}) const;
     // Says that there is no such package, with the nearest names and where to get more.
-    [[nodiscard]] Error unknown(std::string_view name) const;
+    [[nodiscard]] Error unknown(std::string_view name) const override;
 
     // Sorted names, broken recipes included; of every repository when `repo` is empty.
     [[nodiscard]] std::vector<std::string_view> names(std::string_view repo = {}) const;

@@ -40,12 +40,19 @@ struct Cause {
 struct Criterion {
     std::string_view name;
     long built = 0;  // over the nodes to build, or over all where the criterion makes no difference
-    long reused = 0;
+    std::optional<long> reused;
 };
 
 struct Timer {
     std::string_view name;
     double seconds = 0;
+};
+
+struct Effort {
+    std::size_t recipes = 0;  // that were read
+    std::size_t variables = 0;
+    std::size_t clauses = 0;
+    std::size_t calls = 0;  // to the SAT solver
 };
 
 struct Solution {
@@ -54,6 +61,7 @@ struct Solution {
     std::vector<Criterion> criteria;
     std::vector<std::string> warnings;
     std::vector<Timer> timers;
+    Effort effort;
 };
 
 // Throws an Error for a request that names an unknown package or variant.

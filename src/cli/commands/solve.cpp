@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "base/terminal.hpp"
+#include "cli/command.hpp"
+#include "cli/solving.hpp"
+#include "cli/spec_output.hpp"
+#include "spec/json.hpp"
+
+namespace weft::cli {
+namespace {
+
+void print_json(const solve::Solution& solution) {
+    std::vector<std::string> criteria;
+    for (const solve::Criterion& criterion : solution.criteria) {
+        criteria.push_back(fmt::format(R"({{"name":"{}","built":{},"reused":{}}})", criterion.name,
+                                       criterion.built, criterion.reused.value_or(0)));
+    }
+    fmt::print("{{\"criteria\":[{}],\"spec\":{}}}\n", fmt::join(criteria, ","),
+               spec::to_json(solution.roots));
+}
+
+void print_criteria(const solve::Solution& solution) {
+    std::vector<std::vector<std::string>> rows{{"Criterion", "To build", "Reused"}};
+    for (const solve::Criterion& criterion : solution.criteria) {
+        rows.push_back({std::string(criterion.name), std::to_string(criterion.built),
+                        criterion.reused ? std::to_string(*criterion.reused) : "-"});
+    }
+    fmt::print("{}\n", table(rows));
+}
+
+void print_timers(const solve::Solution& solution) {
+    std::vector<std::vector<std::string>> rows;
+    for (const solve::Timer& timer : solution.timers) {
+        rows.push_back({std::string(timer.name), fmt::format("{:8.2f} ms", timer.seconds * 1e3)});
+    }
+    const solve::Effort& effort = solution.effort;
+    fmt::print(stderr, "{}{} recipes read, {} variables, {} clauses, {} SAT calls\n\n", table(rows),
+               effort.recipes, effort.variables, effort.clauses, effort.calls);
+}
+
+int run(Arguments& args, Context& context) {
+    args.example("weft solve --timers hdf5+mpi");
+    SpecOutput output(args);
+    SolveOptions options;
+    add_solve_options(args, options);
+    add_test_option(args, options);
+    bool timers = false;
+    args.flag("--timers,--stats", timers, "show where the time went, and the size of the problem");
+    std::vector<std::string> words;
+    args.positional("SPEC", words, "what to solve", Presence::required);
+    args.parse();
+
+    for (const solve::Solution& solution : solve_specs(context, words, options)) {
+        if (timers) print_timers(solution);
+        if (output.is_json()) {
+            print_json(solution);
+            continue;
+        }
+        print_criteria(solution);
+        output.print(solution.roots, context);
+    }
+    return 0;
+}
+
+}  // namespace
+
+extern const Command solve_command{"solve", "solve a spec, and show the cost of each criterion",
+                                   run};
+
+}  // namespace weft::cli

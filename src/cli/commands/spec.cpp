@@ -1,0 +1,26 @@
+#include "cli/command.hpp"
+#include "cli/solving.hpp"
+#include "cli/spec_output.hpp"
+
+namespace weft::cli {
+namespace {
+
+int run(Arguments& args, Context& context) {
+    args.example("weft spec openmpi fabrics=ucx");
+    SpecOutput output(args);
+    SolveOptions options;
+    add_solve_options(args, options);
+    add_test_option(args, options);
+    std::vector<std::string> words;
+    args.positional("SPEC", words, "what to solve", Presence::required);
+    args.parse();
+
+    output.print(concretize(context, words, options), context);
+    return 0;
+}
+
+}  // namespace
+
+extern const Command spec_command{"spec", "show what would be installed for a spec", run};
+
+}  // namespace weft::cli

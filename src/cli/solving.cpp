@@ -1,0 +1,150 @@
+#include "cli/solving.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/context.hpp"
+#include "cli/installed.hpp"
+#include "config/settings.hpp"
+#include "host/compiler.hpp"
+#include "recipe/index.hpp"
+#include "solve/request.hpp"
+#include "spec/json.hpp"
+#include "store/store.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::optional<host::Libc> libc_of(const spec::Node& compiler, const fs::path& cache) {
+    if (!compiler.external) {
+        const spec::Node* libc = compiler.find("libc");
+        if (libc == nullptr || !libc->external) return std::nullopt;
+        return host::Libc{libc->name, libc->version.str(), libc->external->prefix};
+    }
+    const auto programs =
+        nlohmann::json::parse(compiler.external->extra_attributes).at("compilers");
+    for (const char* language : {"c", "cxx"}) {
+        if (!programs.contains(language) || !programs[language].is_string()) continue;
+        return host::probe_compiler(programs[language].get<std::string>(), cache).libc;
+    }
+    return std::nullopt;
+}
+
+// `/abc` alone names no package until it is looked up.
+void resolve_hashes(spec::Spec& spec, const store::Store& store) {
+    if (!spec.hash.empty()) {
+        spec::Spec own = spec;
+        own.edges.clear();
+        const spec::NodePtr node = one_install(store, own).node;
+        spec.name = node->name;
+        spec.hash = node->hash;
+    }
+    for (spec::Edge& edge : spec.edges) resolve_hashes(edge.spec, store);
+}
+
+Error no_solution(const std::vector<spec::Spec>& roots, const std::vector<solve::Cause>& causes) {
+    std::vector<std::string> names;
+    names.reserve(roots.size());
+    for (const spec::Spec& root : roots) names.push_back(root.str());
+    std::string message = "no solution for " + join(names, ", ");
+    const Terminal terminal = Terminal::of(2);
+    for (const solve::Cause& cause : causes) {
+        message += "\n  " + cause.text;
+        if (!cause.origin.file.empty()) {
+            message += "  " + terminal.paint(Style::dim, "(" + cause.origin.str() + ")");
+        }
+    }
+    return Error(message);
+}
+
+std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
+                                         const SolveOptions& options) {
+    const store::Store& store = context.store();
+    for (spec::Spec& root : roots) resolve_hashes(root, store);
+    config::Concretizer concretizer = context.concretizer();
+    concretizer.reuse = options.reuse.value_or(concretizer.reuse);
+    concretizer.allow_deprecated = concretizer.allow_deprecated || options.deprecated;
+
+    recipe::Index& index = context.unchecked_index();
+    const fs::path probes = context.settings().misc_cache / "compilers";
+    solve::Problem problem{
+        .catalog = index,
+        .packages = context.packages(),
+        .concretizer = concretizer,
+        .toolchains = context.toolchains(),
+        .host = context.host(),
+        .libc_of = [&](const spec::Node& compiler) { return libc_of(compiler, probes); },
+        .installed = [&](std::string_view name) { return store.installed(name); },
+    };
+
+    if (!options.tests.empty())
+        problem.tests = options.tests == "all" ? solve::Tests::all : solve::Tests::roots;
+
+    std::vector<solve::Solution> solutions;
+    index.while_checking([&] {
+        solutions.clear();
+        const std::size_t together = concretizer.unify ? roots.size() : 1;
+        for (auto first = roots.begin(); first != roots.end(); first += together) {
+            problem.roots.assign(first, first + together);
+            const solve::Solution& solution = solutions.emplace_back(solve::solve(problem));
+            if (solution.roots.empty()) throw no_solution(problem.roots, solution.causes);
+        }
+    });
+    for (const solve::Solution& solution : solutions)
+        std::ranges::for_each(solution.warnings, warn);
+    return solutions;
+}
+
+bool is_spec_file(const std::string& word) {
+    return word.ends_with(".json") && (word.find('/') != std::string::npos || fs::exists(word));
+}
+
+}  // namespace
+
+void add_solve_options(Arguments& args, SolveOptions& options) {
+    using Reuse = config::Concretizer::Reuse;
+    args.flag(
+        "-U,--fresh", [&] { options.reuse = Reuse::none; }, "do not reuse what is installed");
+    args.flag(
+        "--reuse", [&] { options.reuse = Reuse::all; }, "reuse what is installed");
+    args.flag(
+        "--reuse-deps,--fresh-roots", [&] { options.reuse = Reuse::dependencies; },
+        "reuse installed dependencies only");
+    args.flag("--deprecated", options.deprecated, "allow deprecated versions");
+}
+
+void add_test_option(Arguments& args, SolveOptions& options) {
+    args.choice("--test", {"root", "all"}, options.tests, "include the test dependencies of these");
+}
+
+std::vector<solve::Solution> solve_specs(Context& context, const std::vector<std::string>& words,
+                                         const SolveOptions& options) {
+    std::vector<std::string> specs;
+    std::ranges::remove_copy_if(words, std::back_inserter(specs), is_spec_file);
+    std::vector<solve::Solution> solutions;
+    if (std::vector<spec::Spec> roots = spec::Spec::parse_arguments(specs); !roots.empty()) {
+        solutions = solve_roots(context, std::move(roots), options);
+    }
+    for (const std::string& word : words) {
+        if (is_spec_file(word))
+            solutions.push_back({.roots = {spec::from_json(read_file(word), word)}});
+    }
+    if (solutions.empty()) throw UsageError("no spec was given");
+    return solutions;
+}
+
+std::vector<spec::NodePtr> concretize(Context& context, const std::vector<std::string>& words,
+                                      const SolveOptions& options) {
+    std::vector<spec::NodePtr> roots;
+    for (const solve::Solution& solution : solve_specs(context, words, options)) {
+        roots.insert(roots.end(), solution.roots.begin(), solution.roots.end());
+    }
+    return roots;
+}
+
+}  // namespace weft::cli

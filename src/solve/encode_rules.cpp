@@ -1,0 +1,119 @@
+// Conflicts, requirements and preferences.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solve/encoder.hpp"
+
+namespace weft::solve {
+namespace {
+
+using Kind = config::Requirement::Kind;
+
+std::string named(const Package& package, spec::Spec spec) {
+    spec.name = package.name;
+    return spec.str();
+}
+
+std::string with_message(std::string text, std::string_view message) {
+    return message.empty() ? std::move(text) : fmt::format("{}: {}", text, message);
+}
+
+Cause describe_rule(const Package& owner, const Rule& rule) {
+    std::vector<std::string> alternatives;
+    for (const spec::Spec* alternative : rule.alternatives) {
+        if (!alternative->empty()) alternatives.push_back(alternative->str());
+    }
+    const std::string_view verb = rule.kind == Kind::conflict ? "must not be"
+                                  : rule.configured           ? "is required to be"
+                                                              : "requires";
+    const std::string text =
+        fmt::format("{} {} {}", named(owner, *rule.when), verb, fmt::join(alternatives, " or "));
+    return {with_message(text, rule.message), origin_of(rule.place)};
+}
+
+}  // namespace
+
+void Encoder::declare_conflicts(Slot& slot) {
+    const Package& package = *slot.package;
+    const recipe::SpecTable& specs = package.recipe->specs;
+    Lits together;
+    for (const recipe::ConflictDef& directive : package.recipe->conflicts) {
+        const spec::Spec& what = specs[directive.spec];
+        const bool is_other = !what.name.empty() && what.name != package.name;
+        together = {slot.built,
+                    is_other ? conflicts_with_other(slot, what) : holds(slot, what, yes)};
+        if (together.back() == no || !test(slot, specs[directive.when], together)) continue;
+
+        together.push_back(because([&package, &what, &directive] {
+            const spec::Spec& when = package.recipe->specs[directive.when];
+            const std::string text =
+                fmt::format("{} conflicts with {}", named(package, when), what.str());
+            return Cause{with_message(text, directive.message), origin_of(directive.place)};
+        }));
+        formula_.forbid(together);
+    }
+}
+
+// A conflict that names another package: the two may not end up in one process.
+Lit Encoder::conflicts_with_other(Slot& slot, Specs other) {
+    Package& package = site_.package(other.name);
+    if (package.is_virtual) return no;
+    Lits ways;
+    for (Slot* copy : slots_of(package)) {
+        Lit together = formula_.both(in_root_set(slot), in_root_set(*copy));
+        if (Need* need = need_of(slot, package)) {
+            const Lit linked = typed(*need, spec::dep::all & ~spec::dep::build);
+            together = formula_.either(together, formula_.both(linked, edge_to(slot, *copy)));
+        }
+        ways.push_back(formula_.both(together, has_attributes(*copy, other)));
+    }
+    return formula_.any_of(std::move(ways));
+}
+
+// Returns the rungs of "no alternative up to this one is met". `owner` is the slot's package, or a
+// virtual that it provides; then the slot may still be a stub.
+std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const Rule& rule,
+                                         Lit active) {
+    if (active == no) return {};
+    active = formula_.both(active, because([&owner, &rule] { return describe_rule(owner, rule); }));
+    const Author author{Author::Kind::requirement, &owner};
+
+    Lits met;
+    for (const spec::Spec* alternative : rule.alternatives) {
+        const std::string& name = alternative->name;
+        if (alternative->empty()) {
+            met.push_back(yes);
+        } else if (!name.empty() && name != slot.package->name) {
+            met.push_back(no);
+        } else if (*alternative == spec::Spec{.name = name}) {
+            met.push_back(yes);
+        } else {
+            // Met, it counts as asked for. With `%`, a node need not claim all that it meets.
+            const bool is_wanted = met.empty() && rule.kind != Kind::conflict;
+            const Lit claimed =
+                met.emplace_back(formula_.fresh(is_wanted && formula_.guess(active)));
+            const bool may_decline = rule.kind != Kind::conflict &&
+                                     std::ranges::any_of(alternative->edges, &spec::Edge::direct);
+            formula_.imply(claimed, active);
+            when_described(slot, [=, this, &slot, &rule] {
+                const Lit actual = test_requirement(slot, *alternative);
+                formula_.imply(claimed, actual);
+                if (!may_decline) formula_.add({~active, ~actual, claimed});
+                if (rule.kind == Kind::conflict) return;
+                impose(slot, *alternative, claimed, author);
+                impose_on_neighbours(slot, *alternative, claimed, author);
+            });
+        }
+    }
+    formula_.imply_any(active, met);
+    if (rule.takes_one()) formula_.at_most_one(met, active);
+
+    Lits& rungs = ladders_.emplace_back();
+    for (std::size_t i = 0; i + 1 < met.size(); ++i) {
+        rungs.push_back(formula_.both(rungs.empty() ? yes : rungs.back(), ~met[i]));
+    }
+    return rungs;
+}
+
+}  // namespace weft::solve

@@ -1,0 +1,200 @@
+// Writes Spack's rules as clauses, for as few packages as the search turns out to need.
+//
+// It starts from the request and reads the recipes that the defaults lead to. Any other package is
+// a stub: it may be in the graph, costs nothing and agrees to everything, until a model relies on
+// it. Rules that seldom bind (no cycles, matching targets, unification sets) are likewise written
+// only once a model breaks them. The member functions are spread over encode_*.cpp by subject.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "solve/graph.hpp"
+#include "solve/relaxation.hpp"
+#include "solve/site.hpp"
+
+namespace weft::solve {
+
+class Encoder final : public Relaxation {
+public:
+    // To explain, each directive, setting and part of the request holds only under a switch.
+    enum class Purpose : std::uint8_t { solve, explain };
+    struct Switch {
+        Lit on;
+        std::function<Cause()> describe;
+    };
+
+    Encoder(Site& site, Purpose purpose);
+
+    Formula& formula() override { return formula_; }
+    [[nodiscard]] const Objective& objective() const override { return objective_; }
+    [[nodiscard]] Lits stubs() const override;
+    [[nodiscard]] Lits rumours() const override;
+    void examine(Lit unknown) override;
+    bool refine(const Assignment& model) override;
+
+    [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
+    [[nodiscard]] Slot& root_slot(const spec::Spec& root, const Assignment& model);
+    [[nodiscard]] std::size_t recipes_read() const;
+
+private:
+    using Specs = const spec::Spec&;
+
+    // encoder.cpp: slots, supports and costs.
+    std::span<Slot* const> slots_of(Package& package);
+    Lit built(Slot& slot);
+    void advance(Slot& slot, Slot::Stage stage);
+    void work_off();
+    void when_described(Slot& slot, std::function<void()> action);
+    Support& new_support(Lit head, const Package& subject, bool open = true);
+    void add_reason(Support& support, Lit reason);
+    void write(Support& support);
+    void close(Support& support);
+    std::vector<Slot*> unread_supporters(const Support& support);
+    void charge(Cost cost, const Term& term, bool for_built = false);
+    void charge_node(Slot& slot, Cost cost, Term term);
+    void charge_node(Slot& slot, Cost if_root, Cost otherwise, const Term& term);
+    Lit because(auto&& describe) {
+        if (purpose_ == Purpose::solve) return yes;
+        return switches_.emplace_back(Switch{formula_.fresh(true), describe}).on;
+    }
+
+    // encode_request.cpp
+    std::vector<std::pair<Slot*, Lit>> places_of(Specs root);
+    void request(Specs root);
+    void request_node(Slot& slot, Specs node, Lit condition);
+    void request_below(Slot& root, const spec::Edge& edge, Lit condition);
+
+    // encode_node.cpp: a slot's two stages.
+    void describe(Slot& slot);
+    void complete(Slot& slot);
+    void restrict_building(Slot& slot);
+    void price_node(Slot& slot);
+    void price_copy(Slot& slot);
+
+    // encode_reuse.cpp
+    Lit candidate(Slot& slot, std::string_view hash);
+    void offer_candidates(Slot& slot);
+    void copy_attributes(Slot& slot);
+    void copy_dependencies(Slot& slot, const Lookalikes& group);
+    Lit reused_where(Slot& slot, const std::function<bool(const spec::Node&)>& predicate);
+
+    // encode_variants.cpp
+    void declare_variants(Slot& slot);
+    void define_variants(Slot& slot);
+    void define_value(Slot& slot, VariantVars& variant, ValueVars& value);
+    void exclude_values(Slot& slot, VariantVars& variant);
+    void require_values(Slot& slot);
+    void price_variants(Slot& slot);
+    void price_value(Slot& slot, VariantVars& variant, const ValueVars& value);
+    ValueVars* value_of(Slot& slot, VariantVars& variant, std::string_view text);
+    void note_asked(Slot& slot, VariantVars& variant, ValueVars& value, Lit condition);
+    void pass_on_asking(Slot& slot);
+    void test_variant(Slot& slot, const spec::Variant& wanted, Lits& conjuncts);
+    void impose_variant(Slot& slot, const spec::Variant& wanted, Lit condition);
+    void propagate_variant(Slot& source, const spec::Variant& wanted, Lit condition);
+    void inherit_variant(Slot& slot, const spec::Variant& wanted, Reach& reach);
+
+    // encode_specs.cpp: a spec as a condition, and as a constraint.
+    void test_attributes(Slot& slot, Specs spec, Lits& conjuncts);
+    Lit has_attributes(Slot& slot, Specs spec);
+    Lit has_extras(Slot& slot, Specs spec);
+    bool test(Slot& slot, Specs when, Lits& conjuncts);
+    Lit holds(Slot& slot, Specs when, Lit also);
+    Lit test_neighbour(Slot& slot, const spec::Edge& edge);
+    Lit test_direct(Slot& slot, const spec::Edge& edge);
+    Lit test_edge_condition(Slot& slot, const spec::Edge& edge);
+    Lit test_requirement(Slot& slot, Specs alternative);
+    std::vector<std::pair<Slot*, Lit>> neighbours(Slot& slot, Package& package);
+    void impose_attributes(Slot& slot, Specs spec, Lit condition, Author author);
+    void impose(Slot& slot, Specs spec, Lit condition, Author author);
+    void impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, Author author);
+    void impose_on_neighbours(Slot& slot, Specs spec, Lit condition, Author author);
+
+    // encode_dependencies.cpp
+    void list_possible_needs(Slot& slot);
+    Need* need_of(Slot& slot, Package& target);
+    void connect(Need& need);
+    void favour(Need& need);
+    void favour(Need& need, const Option& option);
+    Need* depend(Slot& slot, Specs wanted, Reason reason);
+    void declare_dependencies(Slot& slot);
+    void apply_runtime_rules(Slot& slot);
+    void close_needs(Slot& slot);
+    void bind(Need& need, spec::DepTypes types, Lit lit);
+    Lit typed(Need& need, spec::DepTypes types);
+    Lit edge_to(Slot& parent, const Slot& child);
+
+    // encode_virtuals.cpp
+    Virtual& virtual_of(Package& package);
+    void list_offers(Virtual& virt);
+    void check_offer(Virtual& virt, const Virtual::Offer& offer);
+    void price_offers(Virtual& virt);
+    void prefer_roots(Virtual& virt);
+    void connect_virtual(Need& need);
+    void reach_providers(Need& need);
+    Lit in_range(Virtual& virt, const spec::VersionSet& versions);
+    Lit provides(Package& virt, const Slot& slot);
+    Lit uses(Slot& parent, Package& virt, const Slot& provider);
+
+    // encode_compilers.cpp
+    void constrain_compilers(Slot& slot);
+    void note_compiler(Slot& slot, const Package& language, std::string_view hash, Lit condition);
+    void account_for_compilers(Slot& slot, const Lookalikes& group);
+    Lit brought_by_reuse(const spec::Node& compiler);
+    void bound_compiler_versions(Package& compiler);
+
+    // encode_rules.cpp: conflicts and requirements.
+    void declare_conflicts(Slot& slot);
+    Lit conflicts_with_other(Slot& slot, Specs other);
+    std::span<const Lit> apply_rule(Slot& slot, const Package& owner, const Rule& rule, Lit active);
+
+    // encode_reach.cpp
+    Reach& new_reach(spec::DepTypes through, bool exact);
+    Support& mark(Reach& reach, Slot& slot);
+    void extend(Reach& reach);
+    Lit in_root_set(Slot& slot);
+    Lit below(std::string_view name, Slot& slot);
+    void start_rivalry(Package& package);
+    void extend(Rivalry& rivalry);
+    Lit sees(Rivalry& rivalry, std::size_t rival, Slot& slot);
+    void put_in_build_set(Rivalry& rivalry, std::size_t rival, Slot& parent, Lit condition);
+
+    // refine.cpp: what a model may lean on or break.
+    bool read_stubs(const Assignment& model);
+    bool follow_rumours(const Assignment& model);
+    bool break_cycles(const Assignment& model);
+    bool found_dependencies(Slot& slot, const Assignment& model);
+    bool tie_targets(const Assignment& model);
+    bool separate_rivals(const Assignment& model);
+    bool share_extendee(Slot& slot, const Assignment& model);
+    bool provide_together(Slot& slot, const Assignment& model);
+
+    Site& site_;
+    Purpose purpose_;
+    Formula formula_;
+    Objective objective_;
+    std::vector<Switch> switches_;
+
+    std::deque<Slot> slots_;
+    std::deque<std::vector<Slot*>> slots_by_package_;
+    std::unordered_map<const Package*, Virtual> virtuals_;
+    std::vector<Need*> needs_;  // on packages, not virtuals
+    std::deque<Support> supports_;
+    std::deque<Reach> reaches_;
+    std::deque<Rivalry> rivalries_;
+    std::deque<Lits> ladders_;
+
+    std::deque<std::pair<Slot*, Slot::Stage>> to_advance_;
+    std::vector<Support*> to_write_;
+
+    Reach* root_set_ = nullptr;
+    std::map<std::string_view, Reach*> below_;
+    std::vector<std::pair<const spec::Variant*, Reach*>> propagations_;
+    std::set<std::tuple<Lit, Lit, const recipe::ProvidesDef*>> together_;
+    Lit anything_built_;
+    std::map<std::string_view, Lit> compilers_of_reused_;                   // by hash
+    std::map<std::pair<std::string_view, std::string_view>, Lit> unmixed_;  // language, hash
+};
+
+}  // namespace weft::solve

@@ -1,0 +1,88 @@
+// What one solve knows of one name, from the recipes, the settings and the store together.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "config/packages.hpp"
+#include "recipe/catalog.hpp"
+#include "spec/node.hpp"
+
+namespace weft::solve {
+
+// The virtuals that compilers provide.
+constexpr bool is_language(std::string_view name) {
+    return name == "c" || name == "cxx" || name == "fortran" || name == "cuda-lang" ||
+           name == "hip-lang";
+}
+constexpr std::string_view libc_virtual = "libc";
+constexpr std::string_view language_runtime_virtual = "fortran-rt";
+constexpr std::string_view wrapper_package = "compiler-wrapper";
+
+// The rank of a provider that the settings do not list, and of a value that the recipe does not.
+constexpr long unlisted_rank = 100;
+
+struct VersionOption {
+    spec::Version version;
+    const recipe::VersionDef* definition = nullptr;  // null if the recipe does not list it
+    bool buildable = false;
+
+    [[nodiscard]] bool deprecated() const {
+        return definition != nullptr && definition->deprecated;
+    }
+};
+
+// A `requires` directive, or a `require`, `prefer` or `conflict` setting: the first alternative
+// that holds is the best. A preference's second alternative is the empty spec, and so is a
+// conflict's, where exactly one may hold.
+struct Rule {
+    std::vector<const spec::Spec*> alternatives;
+    const spec::Spec* when = nullptr;
+    std::string_view below;  // if named, only for what that package links to or runs
+    config::Requirement::Kind kind = config::Requirement::Kind::one_of;
+    long weight = 1;  // of each step down the alternatives
+    std::string_view message;
+    recipe::Place place;
+    bool configured = false;
+
+    [[nodiscard]] bool takes_one() const {
+        using Kind = config::Requirement::Kind;
+        return kind == Kind::one_of || kind == Kind::conflict;
+    }
+};
+
+struct Provider {
+    struct Package* package;
+    long rank;
+};
+
+struct Package {
+    std::string name;
+    std::size_t id = 0;
+    std::size_t copies = 1;  // the most nodes of it, or providers of it, in one graph
+    bool is_virtual = false;
+    bool is_runtime = false;  // compilers bring it in
+    bool is_compiler = false;
+
+    // The rest is empty until Site::load.
+    bool loaded = false;
+    std::vector<Provider> providers;  // of a virtual, best first
+    const recipe::Recipe* recipe = nullptr;
+    std::string trouble;                  // why there is no recipe
+    std::optional<Origin> not_buildable;  // the setting that says so
+    std::vector<VersionOption> versions;  // best first
+    std::vector<spec::Variant> defaults;  // from the request or settings, over the recipe's
+    std::vector<Rule> rules;
+    // Values that others may ask for. An empty `by` stands for any dependent.
+    std::vector<recipe::Demand> demands;
+
+    std::optional<std::vector<spec::NodePtr>> candidates;  // see Site::candidates
+};
+
+inline Origin origin_of(const recipe::Place& place) {
+    return {std::string(place.file), static_cast<int>(place.line)};
+}
+
+}  // namespace weft::solve

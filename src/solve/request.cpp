@@ -1,0 +1,121 @@
+#include "solve/request.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "spec/target.hpp"
+
+namespace weft::solve {
+namespace {
+
+bool lists(const recipe::VariantDef& definition, std::string_view value) {
+    return std::ranges::count(definition.values, value, &recipe::VariantDef::Value::text) > 0 ||
+           std::ranges::count(definition.defaults, value) > 0;
+}
+
+std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recipe& recipe,
+                             const recipe::VariantDef& definition, const spec::Variant& variant) {
+    const auto refuse = [&](std::string_view why, std::string hint = {}) {
+        return Error(fmt::format("{} cannot have {}: {}", recipe.name, variant.str(), why),
+                     std::move(hint));
+    };
+    if (definition.kind != spec::Variant::Kind::multi && variant.values.size() > 1) {
+        return refuse("the variant takes one value");
+    }
+    for (const std::string& value : variant.values) {
+        if (definition.open || lists(definition, value)) continue;
+        std::vector<std::string_view> values;
+        for (const auto& listed : definition.values) values.push_back(listed.text);
+        return refuse(fmt::format("'{}' is not one of its values", value),
+                      fmt::format("the values are {}", fmt::join(values, ", ")));
+    }
+    const bool is_default = std::ranges::equal(variant.values, definition.defaults);
+    if (definition.validated && !is_default && !variant.values.empty()) {
+        if (const auto why = catalog.rejection(recipe, definition, variant.values)) {
+            return refuse(*why);
+        }
+    }
+    return std::nullopt;
+}
+
+void check_node(const recipe::Catalog& catalog, const spec::Spec& node) {
+    const std::string& target = node.arch.target;
+    if (!target.empty() && target.find_first_of(":,") == std::string::npos &&
+        spec::find_target(target) == nullptr) {
+        throw Error(fmt::format("unknown target '{}'", target));
+    }
+    for (const spec::Edge& edge : node.edges) {
+        for (const std::string& name : edge.virtuals) {
+            if (!catalog.providers(name).empty()) continue;
+            throw Error(fmt::format("'{}' is not a virtual package", name));
+        }
+    }
+    if (!catalog.providers(node.name).empty()) return;
+
+    const recipe::Recipe* recipe = catalog.find(node.name, node.repo);
+    if (recipe == nullptr) {
+        throw catalog.unknown(node.repo.empty() ? node.name : node.repo + "." + node.name);
+    }
+    if (!node.hash.empty()) return;  // an install may have variants that its recipe has lost
+    for (const spec::Variant& variant : node.variants) {
+        if (const auto error = variant_error(catalog, *recipe, variant)) throw Error(*error);
+    }
+}
+
+}  // namespace
+
+spec::Spec expand_toolchains(spec::Spec spec, const config::Toolchains& toolchains) {
+    if (toolchains.empty()) return spec;
+    std::vector<spec::Spec> expansions;
+    std::erase_if(spec.edges, [&](const spec::Edge& edge) {
+        const auto toolchain = toolchains.find(edge.spec.name);
+        if (!edge.direct || toolchain == toolchains.end()) return false;
+        for (spec::Edge& part : expansions.emplace_back(toolchain->second).edges) {
+            part.propagate = part.propagate || edge.propagate;
+        }
+        return true;
+    });
+    for (spec::Edge& edge : spec.edges) {
+        edge.spec = expand_toolchains(std::move(edge.spec), toolchains);
+    }
+    for (const spec::Spec& expansion : expansions) spec.constrain(expansion);
+    return spec;
+}
+
+bool is_automatic_variant(std::string_view name) {
+    return name == "patches" || name == "commit" || name == "dev_path";
+}
+
+std::span<const recipe::VariantDef> definitions_of(const recipe::Recipe& recipe,
+                                                   std::string_view variant) {
+    const auto is_it = [&](const recipe::VariantDef& other) { return other.name == variant; };
+    const auto first = std::ranges::find_if(recipe.variants, is_it);
+    return {first, std::find_if_not(first, recipe.variants.end(), is_it)};
+}
+
+std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe::Recipe& recipe,
+                                   const spec::Variant& variant) {
+    if (variant.propagate || is_automatic_variant(variant.name)) return std::nullopt;
+    const auto definitions = definitions_of(recipe, variant.name);
+    if (definitions.empty()) {
+        std::vector<std::string_view> names;
+        for (const recipe::VariantDef& other : recipe.variants) names.push_back(other.name);
+        return Error(fmt::format("{} has no variant '{}'", recipe.name, variant.name),
+                     did_you_mean(variant.name, names));
+    }
+    std::optional<Error> error;
+    for (const recipe::VariantDef& definition : definitions) {
+        error = refusal(catalog, recipe, definition, variant);
+        if (!error) break;
+    }
+    return error;
+}
+
+void check_names(const recipe::Catalog& catalog, const spec::Spec& root) {
+    if (root.name.empty()) throw Error(fmt::format("'{}' names no package", root.str()));
+    for_each_node(root, [&](const spec::Spec& node) { check_node(catalog, node); });
+}
+
+}  // namespace weft::solve

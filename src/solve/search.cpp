@@ -1,0 +1,79 @@
+#include "solve/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft::solve {
+
+// Unknowns are assumed false until one is found to stand in the way: left free from the start,
+// they would be used for no reason, and each use has a recipe read.
+Lits Search::denials() const {
+    Lits unknowns = problem_.rumours();
+    if (!stubs_admitted_) std::ranges::copy(problem_.stubs(), std::back_inserter(unknowns));
+    Lits denied;
+    for (const Lit unknown : unknowns) {
+        if (!admitted_.contains(unknown)) denied.push_back(~unknown);
+    }
+    return denied;
+}
+
+bool Search::admit(std::span<const Lit> failed, std::span<const Lit> denials) {
+    const std::set<Lit> in_core(failed.begin(), failed.end());
+    bool any = false;
+    for (const Lit denial : denials) {
+        if (!in_core.contains(denial)) continue;
+        problem_.examine(~denial);
+        admitted_.insert(~denial);
+        any = true;
+    }
+    return any;
+}
+
+Search::Outcome Search::attempt(std::span<const Lit> wanted) {
+    Formula& formula = problem_.formula();
+    while (true) {
+        const Lits denied = denials();
+        Lits assumptions(wanted.begin(), wanted.end());
+        assumptions.insert(assumptions.end(), denied.begin(), denied.end());
+        if (formula.solve(assumptions)) {
+            return problem_.refine(formula.model()) ? Outcome::refined : Outcome::found;
+        }
+        core_ = formula.core(wanted);
+        if (!admit(formula.core(denied), denied)) return Outcome::refuted;
+    }
+}
+
+// Wishes every cost above the number of duplicates away, and gives up the least important wish
+// of each clash. Stubs are free, so that all those on one frontier are read in one round.
+bool Search::find_good_answer() {
+    Formula& formula = problem_.formula();
+    const bool stubs_were_admitted = std::exchange(stubs_admitted_, true);
+    std::set<Lit> given_up;
+    while (true) {
+        Lits wishes;
+        for (std::size_t level = 0; level <= level_of(Cost::duplicates); ++level) {
+            for (const Term& term : problem_.objective()[level]) {
+                // Nodes that are expected to be built would clash with this, one at a time.
+                if (level == level_of(Cost::builds) && formula.guess(term.condition)) continue;
+                const Lit wish = ~formula.both(term.condition, term.rungs.front());
+                if (wish.variable() != 1 && !given_up.contains(wish)) wishes.push_back(wish);
+            }
+        }
+        const Lits denied = denials();
+        Lits assumptions = denied;
+        assumptions.insert(assumptions.end(), wishes.begin(), wishes.end());
+
+        if (formula.solve(assumptions)) {
+            if (problem_.refine(formula.model())) continue;
+            stubs_admitted_ = stubs_were_admitted;
+            return true;
+        }
+        if (const Lits clash = formula.core(wishes); !clash.empty()) {
+            given_up.insert(clash.back());
+        } else if (!admit(formula.core(denied), denied)) {
+            return false;
+        }
+    }
+}
+
+}  // namespace weft::solve

@@ -1,0 +1,180 @@
+#include "solve/site.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solve/request.hpp"
+
+namespace weft::solve {
+namespace {
+
+void name_host_defaults(spec::Spec& spec, const host::Host& host) {
+    if (spec.arch.target == "default_target") spec.arch.target = host.target;
+    if (spec.arch.os == "default_os") spec.arch.os = host.os;
+    for (spec::Edge& edge : spec.edges) name_host_defaults(edge.spec, host);
+}
+
+}  // namespace
+
+Site::Site(const Problem& problem)
+    : problem_(problem),
+      externals_(problem),
+      build_tools_(problem.catalog.tagged("build-tools")),
+      compiler_names_(problem.catalog.tagged("compiler")) {
+    read_request();
+    read_settings();
+    list_targets();
+    find_compilers();
+    rank_targets();
+    for (const spec::Spec& root : roots_) check_versions(root);
+}
+
+void Site::read_request() {
+    for (const spec::Spec& written : problem_.roots) {
+        spec::Spec& root = roots_.emplace_back(expand_toolchains(written, problem_.toolchains));
+        name_host_defaults(root, problem_.host);
+        check_names(problem_.catalog, root);
+    }
+    oses_ = {problem_.host.os};
+    for (const spec::Spec& root : roots_) {
+        for_each_node(root, [&](const spec::Spec& node) {
+            requested_.emplace(node.name, &node);
+            if (!node.hash.empty()) pin(node);
+        });
+        if (!root.arch.os.empty() && std::ranges::count(oses_, root.arch.os) == 0) {
+            oses_.emplace_back(root.arch.os);
+        }
+    }
+}
+
+void Site::read_settings() {
+    const auto note = [&](std::string_view name, const config::Package& settings) {
+        for (const config::Requirement& requirement : settings.requirements) {
+            for (const spec::Spec& alternative : requirement.alternatives) {
+                for_each_node(expanded(alternative), [&](const spec::Spec& node) {
+                    configured_.emplace(node.name.empty() ? name : node.name, &node);
+                });
+            }
+        }
+    };
+    note("", problem_.packages.all);
+    for (const auto& [name, settings] : problem_.packages.named) note(name, settings);
+}
+
+const spec::Spec& Site::expanded(const spec::Spec& written) {
+    if (problem_.toolchains.empty() || written.edges.empty()) return written;
+    const spec::Spec*& result = expanded_[&written];
+    if (result == nullptr) result = &keep(expand_toolchains(written, problem_.toolchains));
+    return *result;
+}
+
+// The commonest reason for there being no solution needs no solver to explain it.
+void Site::check_versions(const spec::Spec& root) {
+    const Package& asked = load(package(root.name));
+    if (!asked.is_virtual && asked.recipe != nullptr) {
+        const auto matches = [&](const spec::Version& v) { return root.versions.contains(v); };
+        if (std::ranges::none_of(asked.versions, matches, &VersionOption::version)) {
+            std::vector<std::string_view> known;
+            for (const recipe::VersionDef& definition : asked.recipe->versions) {
+                if (matches(spec::Version::parse(definition.version))) {
+                    throw Error(fmt::format("only deprecated versions of {} match @{}", root.name,
+                                            root.versions.str()),
+                                "allow them with --deprecated");
+                }
+                if (!definition.deprecated) known.push_back(definition.version);
+            }
+            if (known.empty() && root.versions.is_any()) {
+                throw Error(
+                    fmt::format("{} has no version to build, and was not found", root.name),
+                    "install it on the host, or name it under `externals` in packages.yaml");
+            }
+            known.resize(std::min<std::size_t>(known.size(), 8));
+            throw Error(
+                fmt::format("no version of {} matches @{}", root.name, root.versions.str()),
+                known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", ")));
+        }
+    }
+    for (const spec::Edge& edge : root.edges) {
+        if (!edge.when) check_versions(edge.spec);
+    }
+}
+
+bool Site::is_root(std::string_view name) const {
+    return std::ranges::count(roots_, name, &spec::Spec::name) > 0;
+}
+
+spec::DepTypes Site::wanted_types(const Package& package) const {
+    const bool tested =
+        problem_.tests == Tests::all || (problem_.tests == Tests::roots && is_root(package.name));
+    return tested ? spec::dep::all : spec::dep::all & ~spec::dep::test;
+}
+
+const config::Package* Site::settings_of(std::string_view name) const {
+    const auto found = problem_.packages.named.find(name);
+    return found == problem_.packages.named.end() ? nullptr : &found->second;
+}
+
+Package& Site::package(std::string_view name) {
+    if (const auto known = by_name_.find(name); known != by_name_.end()) return *known->second;
+    Package& package = packages_.emplace_back();
+    package.name = name;
+    package.id = packages_.size() - 1;
+    package.is_virtual = !problem_.catalog.providers(name).empty();
+    package.is_compiler = std::ranges::count(compiler_names_, name) > 0;
+    by_name_.emplace(package.name, &package);
+
+    using Duplicates = config::Concretizer::Duplicates;
+    const config::Concretizer& settings = problem_.concretizer;
+    const auto limit = settings.max_dupes.find(name);
+    const int copies =
+        limit == settings.max_dupes.end() ? settings.default_max_dupes : limit->second;
+    if (settings.duplicates == Duplicates::full) {
+        package.copies = 2;
+    } else if (settings.duplicates == Duplicates::minimal && copies > 1 &&
+               (package.is_virtual || package.is_compiler ||
+                std::ranges::count(build_tools_, name) > 0)) {
+        package.copies = copies;
+    }
+    return package;
+}
+
+// Walks names alone, which the index keeps apart from the recipes.
+void Site::map_dependents() {
+    std::vector<Package*> reached;
+    const auto reach = [&](Package& target, Package* dependent) {
+        const auto [entry, is_new] = dependents_.try_emplace(&target);
+        if (dependent != nullptr) entry->second.push_back(dependent);
+        if (is_new) reached.push_back(&target);
+    };
+    for (const spec::Spec& root : roots_) reach(package(root.name), nullptr);
+    for (const recipe::RuntimeRule& rule : runtime_rules_) {
+        if (rule.kind == recipe::RuntimeRule::Kind::depends_on) {
+            reach(package(rule.spec.name), nullptr);
+        }
+    }
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        Package& current = *reached[i];
+        if (current.is_virtual) {
+            for (const Provider& provider : load(current).providers) {
+                reach(*provider.package, &current);
+            }
+            continue;
+        }
+        for (const std::string_view name : problem_.catalog.dependency_names(current.name)) {
+            reach(package(name), &current);
+        }
+    }
+}
+
+const std::vector<Package*>& Site::dependents(const Package& package) {
+    static const std::vector<Package*> none;
+    return is_reachable(package) ? dependents_.at(&package) : none;
+}
+
+bool Site::is_reachable(const Package& package) {
+    if (dependents_.empty()) map_dependents();
+    return dependents_.contains(&package);
+}
+
+}  // namespace weft::solve

@@ -1,0 +1,83 @@
+// Which externals and installs a solve may use.
+#include <algorithm>
+#include <unordered_set>
+
+#include "solve/site.hpp"
+
+namespace weft::solve {
+namespace {
+
+bool provides_libc(const spec::Dependency& dependency) {
+    return std::ranges::count(dependency.virtuals, libc_virtual) > 0;
+}
+
+}  // namespace
+
+void Site::pin(const spec::Spec& wanted) {
+    for (const spec::NodePtr& node : problem_.installed(wanted.name)) {
+        if (node->hash.starts_with(wanted.hash)) pin_with_dependencies(node);
+    }
+}
+
+void Site::pin_with_dependencies(const spec::NodePtr& node) {
+    for (const spec::NodePtr& below : spec::postorder({node}, spec::dep::link | spec::dep::run)) {
+        pinned_.emplace(below->name, below);
+    }
+}
+
+// Runtimes are left out because a newer one serves an older binary: a graph may then mix what
+// several compilers built.
+bool Site::is_trimmed(const spec::Dependency& dependency) {
+    return dependency.types == spec::dep::build || provides_libc(dependency) ||
+           package(dependency.node->name).is_runtime;
+}
+
+bool Site::can_run(const spec::Node& node) const {
+    if (node.arch.platform != problem_.host.platform) return false;
+    if (std::ranges::count(targets_, node.arch.target, &spec::Target::name) == 0) return false;
+    return std::ranges::all_of(node.dependencies, [&](const spec::Dependency& dependency) {
+        const spec::Node& needed = *dependency.node;
+        return !provides_libc(dependency) || std::ranges::any_of(libcs_, [&](const host::Libc& c) {
+            return c.name == needed.name && needed.external &&
+                   c.prefix == needed.external->prefix &&
+                   spec::Version::parse(c.version) >= needed.version;
+        });
+    });
+}
+
+bool Site::may_reuse(const spec::Node& node, const Package& package) {
+    if (node.external) return externals_.entry_for(node) != nullptr;
+    if (node.variant("dev_path") != nullptr) return false;
+    // A runtime follows from the compiler, and comes out with the hash that it had.
+    if (package.is_runtime && !is_root(package.name)) return false;
+
+    const config::Concretizer& settings = problem_.concretizer;
+    const auto matches = [&](const spec::Spec& filter) { return node.satisfies(filter); };
+    if (!settings.reuse_include.empty() && std::ranges::none_of(settings.reuse_include, matches)) {
+        return false;
+    }
+    if (std::ranges::any_of(settings.reuse_exclude, matches)) return false;
+    return settings.reuse == config::Concretizer::Reuse::all ||
+           std::ranges::none_of(roots_, matches);
+}
+
+const std::vector<spec::NodePtr>& Site::candidates(Package& package) {
+    if (package.candidates) return *package.candidates;
+    std::vector<spec::NodePtr> found;
+    std::unordered_set<std::string_view> hashes;
+    const auto offer = [&](const spec::NodePtr& node) {
+        if (can_run(*node) && hashes.insert(node->hash).second) found.push_back(node);
+    };
+    std::ranges::for_each(externals_.named(package.name), offer);
+    for (auto [node, end] = pinned_.equal_range(package.name); node != end; ++node) {
+        offer(node->second);
+    }
+    if (problem_.concretizer.reuse != config::Concretizer::Reuse::none) {
+        for (const spec::NodePtr& node : problem_.installed(package.name)) {
+            if (may_reuse(*node, package)) offer(node);
+        }
+    }
+    return package.candidates.emplace(std::move(found));
+}
+
+}  // namespace weft::solve

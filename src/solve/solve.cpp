@@ -1,0 +1,73 @@
+#include "solve/solve.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "base/text.hpp"
+#include "solve/check.hpp"
+#include "solve/encoder.hpp"
+#include "solve/explain.hpp"
+#include "solve/extract.hpp"
+#include "solve/optimise.hpp"
+
+namespace weft::solve {
+namespace {
+
+class Stopwatch {
+public:
+    explicit Stopwatch(std::vector<Timer>& timers) : timers_(timers) {}
+
+    void lap(std::string_view name) {
+        const auto now = std::chrono::steady_clock::now();
+        timers_.push_back(
+            {name, std::chrono::duration<double>(now - std::exchange(start_, now)).count()});
+    }
+
+private:
+    std::vector<Timer>& timers_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+std::vector<Criterion> criteria_of(const Costs& costs) {
+    std::vector<Criterion> criteria;
+    for (auto cost = Cost::requirement; cost != Cost::tie_break;
+         cost = static_cast<Cost>(static_cast<int>(cost) + 1)) {
+        Criterion& criterion =
+            criteria.emplace_back(Criterion{name_of(cost), costs[level_of(cost, true)]});
+        if (is_counted_twice(cost)) criterion.reused = costs[level_of(cost, false)];
+    }
+    return criteria;
+}
+
+}  // namespace
+
+Solution solve(const Problem& problem) {
+    Solution solution;
+    Stopwatch stopwatch(solution.timers);
+    Site site(problem);
+    stopwatch.lap("set-up");
+    Encoder encoder(site, Encoder::Purpose::solve);
+    stopwatch.lap("encode");
+    const std::optional<Optimum> optimum = optimise(encoder);
+    stopwatch.lap("optimise");
+    const Formula::Size& size = encoder.formula().size();
+    solution.effort = {encoder.recipes_read(), size.variables, size.clauses, size.calls};
+
+    if (optimum) {
+        solution.roots = extract(site, encoder, optimum->model);
+        solution.criteria = criteria_of(optimum->costs);
+        stopwatch.lap("extract");
+        if (const auto faults = check(site, solution.roots); !faults.empty()) {
+            throw Error("the solver's answer is wrong, which is a fault in weft:\n  " +
+                        join(faults, "\n  "));
+        }
+        stopwatch.lap("check");
+    } else {
+        solution.causes = explain(site);
+        stopwatch.lap("explain");
+    }
+    solution.warnings = std::move(site.warnings());
+    return solution;
+}
+
+}  // namespace weft::solve
