@@ -1,0 +1,68 @@
+#include "build/install.hpp"
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "base/layout.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/solving.hpp"
+#include "config/settings.hpp"
+#include "spec/json.hpp"
+
+namespace weft::cli {
+namespace {
+
+void apply_settings(Context& context, build::LocalOptions& local) {
+    const auto& settings = context.settings();
+    if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
+    local.stage_roots = settings.build_stage;
+    local.source_program = context.layout().source_program();
+    local.fetching.timeout_seconds = settings.connect_timeout;
+    local.fetching.places.cache = settings.source_cache;
+    local.fetching.places.offline = context.offline();
+    for (const auto& mirror : context.mirrors()) {
+        if (mirror.source) local.fetching.places.mirrors.push_back(mirror.url);
+    }
+}
+
+int run(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::vector<std::string> files;
+    std::string only;
+    SolveOptions solving;
+    build::InstallOptions options{.local = {.jobs = 0}};
+    args.example("weft install -j 8 openmpi fabrics=ucx");
+    args.option("-j,--jobs", "N", options.local.jobs, "run at most N jobs, over all builds");
+    args.flag("-v,--verbose", options.verbose, "show the builds' output");
+    args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
+    args.flag("--keep-stage", options.local.keep_stage, "keep the stages of builds that succeed");
+    args.choice("--only", {"package", "dependencies"}, only, "install just these");
+    args.flag(
+        "-n,--no-checksum", [&] { options.local.fetching.require_checksum = false; },
+        "accept a source for which the recipe has no checksum");
+    args.flag(
+        "-y,--yes-to-all", [] {}, "for scripts: weft has no questions here");
+    args.option("-f,--file", "FILE", files, "install the concrete spec in a spec.json");
+    add_solve_options(args, solving);
+    args.positional("SPEC", words, "what to install");
+    args.parse();
+    if (words.empty() && files.empty()) throw args.misuse("name a package to install");
+    if (only == "package") options.scope = build::Scope::packages;
+    if (only == "dependencies") options.scope = build::Scope::dependencies;
+    apply_settings(context, options.local);
+
+    auto roots = words.empty() ? std::vector<spec::NodePtr>() : concretize(context, words, solving);
+    for (const auto& file : files) {
+        std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
+    }
+    build::install(roots, context.store(), build::Worker(context.index(), context.store()),
+                   options);
+    return 0;
+}
+
+}  // namespace
+
+extern const Command install_command{"install", "build and install packages", run};
+
+}  // namespace weft::cli

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include "base/file.hpp"
+#include "base/layout.hpp"
+#include "build/stage.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/installed.hpp"
+#include "cli/solving.hpp"
+#include "config/settings.hpp"
+#include "recipe/index.hpp"
+
+namespace weft::cli {
+namespace {
+
+enum class Place : std::uint8_t { root, repository, stages, install, package, stage, source };
+
+fs::path repository(Context& context, const std::vector<std::string>& words) {
+    for (const auto& each : context.python().repositories()) {
+        if (words.empty() || each.name == words.front()) return each.root;
+    }
+    throw Error("there is no such repository", "`weft repo list` shows those there are");
+}
+
+fs::path stage_root(Context& context) {
+    return build::choose_stage_root(context.settings().build_stage);
+}
+
+build::Stage stage(Context& context, const std::vector<std::string>& words) {
+    const auto node = concretize(context, words, {}).front();
+    if (node->external) throw Error(node->name + " is external, so it has no stage");
+    return {stage_root(context), context.store(), *node};
+}
+
+fs::path locate(Place place, const std::vector<std::string>& words, bool first,
+                const Arguments& args, Context& context) {
+    if (place == Place::root) return context.layout().root;
+    if (place == Place::repository) return repository(context, words);
+    if (place == Place::stages) return stage_root(context);
+
+    const auto specs = spec::Spec::parse_arguments(words);
+    if (specs.size() != 1) throw args.misuse("give exactly one spec");
+    const auto& wanted = specs.front();
+    if (place == Place::install) {
+        const auto& store = context.store();
+        const auto install = first ? some_installs(store, wanted).front()
+                                   : one_install(store, wanted, ", or add --first");
+        return store.prefix(*install.node);
+    }
+    if (place == Place::package) {
+        return fs::path(context.index().get(wanted.name, wanted.repo).file).parent_path();
+    }
+    if (place == Place::stage) return stage(context, words).path;
+
+    auto source = stage(context, words).source();
+    if (fs::exists(source)) return source;
+    throw Error(fmt::format("the source of {} is not unpacked", wanted.str()),
+                "it is kept after a build that fails, and with `install --keep-stage`");
+}
+
+int run(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    Place place = Place::source;
+    bool first = false;
+    const auto add = [&](const char* names, Place chosen, const char* help) {
+        args.flag(
+            names, [&place, chosen] { place = chosen; }, help);
+    };
+    args.example("weft location -i openmpi");
+    add("-i,--install-dir", Place::install, "an install's prefix");
+    add("-p,--package-dir", Place::package, "the folder of a package's recipe");
+    add("-s,--stage-dir", Place::stage, "the stage that a spec is built in");
+    add("-c,--source-dir", Place::source, "the source in that stage (the default)");
+    add("-S,--stages", Place::stages, "the folder of all stages");
+    add("-P,--repo,--packages", Place::repository, "the first repository, or the one named");
+    add("-r,--spack-root", Place::root, "the folder that holds bin/weft");
+    args.flag("--first", first, "if several installs match, take the first");
+    args.positional("SPEC", words, "the package");
+    args.exclusive({"--install-dir", "--package-dir", "--stage-dir", "--source-dir", "--stages",
+                    "--repo", "--spack-root"});
+    args.parse();
+    fmt::print("{}\n", locate(place, words, first, args, context).string());
+    return 0;
+}
+
+}  // namespace
+
+extern const Command location_command{"location", "print the folder of an install, recipe or stage",
+                                      run};
+
+}  // namespace weft::cli
