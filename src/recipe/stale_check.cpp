@@ -62,6 +62,7 @@ bool StaleCheck::has_changed(const fb::Input& input) const {
         key.remove_prefix(packages_prefix_.size());
         folder = packages_.get();
     }
+    if (key.empty()) key = ".";  // the folder itself
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): FlatBuffers ends it with a NUL
     return observe(kind, key.data(), all_, folder) != view(input.state());
 }
