@@ -119,7 +119,7 @@ void Display::draw() {
     next_draw_ = Clock::now() + frame;
 
     const auto spin = (Clock::now() - start_) / (2 * frame) % 4;
-    const auto mark = fmt::format("[{}]", "|/-\\"[spin]);
+    const auto mark = fmt::format("[{}]", ".oOo"[spin]);
     const auto room = std::max<std::size_t>(terminal_height(), 3) - 2;
     std::vector<std::vector<std::string>> cells;
     for (const auto& [step, row] : rows_) {

@@ -138,7 +138,12 @@ private:
             complaint_.value_or(RecipeFailed{"the build ended with " + status.str(), true});
         Failure failure{phase_.empty() ? why.message
                                        : fmt::format("in {}: {}", phase_, why.message)};
-        if (why.in_command) failure.excerpt = render(excerpt(MappedFile(stage_.log()).bytes()));
+        if (why.in_command) {
+            const MappedFile log(stage_.log());
+            // The worker ends the log with the message that is shown anyway.
+            const auto end = complaint_ ? log.bytes().rfind("==> Error: ") : std::string::npos;
+            failure.excerpt = render(excerpt(log.bytes().substr(0, end)));
+        }
         failure.log = stage_.log();
         return failure;
     }

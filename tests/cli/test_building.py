@@ -107,7 +107,8 @@ def test_downloads_overlap_builds(weft, repo, package, shared, tmp_path):
     with weft.start("install", "-j1", "app") as running:
         wait_until(lambda: any(weft.home.glob(f"**/{digest}.tar.gz")))
         (shared / "go").touch()
-    assert installed(weft) == ["app", "lib"], running
+        assert running.wait() == 0
+    assert installed(weft) == ["app", "lib"]
 
 
 def test_a_bad_checksum_unpacks_nothing(weft, repo, tmp_path):
@@ -196,7 +197,9 @@ def test_two_wefts_build_each_package_once(weft, package, shared):
 def screen(output):
     """The lines that a terminal shows after `output`, which may move up and erase."""
     lines, row = [""], 0
-    for up, erase, text in re.findall(r"\x1b\[(\d+)A|\x1b\[(J)|\x1b\[K|\r|(\n|[^\x1b\r\n]+)", output):
+    for up, erase, text in re.findall(
+        r"\x1b\[(\d+)A|\x1b\[(J)|\x1b\[K|\r|(\n|[^\x1b\r\n]+)", output
+    ):
         if up:
             row -= int(up)
         elif erase:
@@ -210,8 +213,9 @@ def screen(output):
 
 
 def test_a_terminal_shows_a_live_row_for_each_build(weft, package, shared):
-    package("left", f"echo compiling {'x' * 200}; await go")
-    package("right", "echo linking; await go")
+    # The empty $1 keeps these words out of the command line, which is logged too.
+    package("left", f"echo c$1ompiling {'x' * 200}; await go")
+    package("right", "echo l$1inking; await go")
     weft("spec", "left")  # so that nothing is said about first use
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 70, 0, 0))

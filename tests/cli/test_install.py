@@ -1,8 +1,10 @@
 """Real downloads, compilers and prefixes: install, and the commands that read the store."""
 
+import contextlib
 import json
 import os
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -15,7 +17,8 @@ SOURCES = {
         "greet.c": 'const char *greeting(void) { return "hello from greet"; }\n',
         "Makefile": """
             libgreet.so: greet.c ; $(CC) -shared -fPIC -o $@ $<
-            install: ; install -D -t $(PREFIX)/lib libgreet.so; install -D -t $(PREFIX)/include greet.h
+            install: header ; install -D -t $(PREFIX)/lib libgreet.so
+            header: ; install -D -t $(PREFIX)/include greet.h
         """,
     },
     "hello": {
@@ -48,6 +51,10 @@ TRIVIAL = """
 def stack(site):
     """A home in which hello and greet were built from a mirror on the loopback interface."""
     weft, repo = site
+    python = weft.home / "python"
+    python.write_text(f'#!/bin/sh\necho >> "$0.starts"\nexec {sys.executable} "$@"\n')
+    python.chmod(0o755)
+    weft.env["WEFT_PYTHON"] = str(python)
     extras = {
         "greet": """
     variant("loud", default=False)
@@ -62,7 +69,9 @@ def stack(site):
         archive = tar({f"{name}-1.0/{file}": textwrap.dedent(files[file]) for file in files})
         mirror.answers[f"/{name}/{name}-1.0.tar.gz"] = archive
         head = f'    url = "https://example.invalid/{name}-1.0.tar.gz"\n'
-        repo.add(name, f'{head}    version("1.0", sha256="{sha256(archive)}")\n{extras[name]}{MAKE}')
+        repo.add(
+            name, f'{head}    version("1.0", sha256="{sha256(archive)}")\n{extras[name]}{MAKE}'
+        )
 
     weft.configure("mirrors", {"site": mirror.url})
     # Each of these would break the compiler or be seen in the log.
@@ -70,6 +79,13 @@ def stack(site):
     weft.first_install = weft("install", "hello", env=stray)
     mirror.stop()
     return weft
+
+
+@contextlib.contextmanager
+def no_python(weft):
+    starts = (weft.home / "python.starts").read_text()
+    yield
+    assert (weft.home / "python.starts").read_text() == starts
 
 
 def prefix(weft, spec):
@@ -101,7 +117,8 @@ def test_the_prefix_keeps_the_log_and_the_stage_is_gone(stack):
 
 
 def test_a_second_install_builds_nothing_and_needs_no_python(stack):
-    again = stack("install", "hello", env={"WEFT_PYTHON": "/bin/false"})
+    with no_python(stack):
+        again = stack("install", "hello")
     assert again.stderr == ""
     assert again.stdout.split()[2:] == ["hello@1.0", str(prefix(stack, "hello"))]
 
@@ -110,6 +127,7 @@ def test_find(stack):
     assert installed(stack, "-x") == ["hello@1.0"]
     assert "greet@1.0" in installed(stack, "-X")
     assert "hello@1.0" in installed(stack, "^greet~loud")
+    assert installed(stack, "c")[0] in installed(stack, "-e")
     assert stack("find", "greet+loud", status=1).stdout == ""
 
     [record] = json.loads(stack("find", "--json", "greet").stdout)
@@ -122,7 +140,8 @@ def test_find(stack):
 
 
 def test_load(stack):
-    script = stack("load", "--sh", "hello", env={"WEFT_PYTHON": "/bin/false"}).stdout
+    with no_python(stack):
+        script = stack("load", "--sh", "hello").stdout
     shell = subprocess.run(
         ["sh", "-c", script + 'hello; echo "$GREET_NOTE"'], capture_output=True, text=True
     )
@@ -130,11 +149,19 @@ def test_load(stack):
     assert "load --sh hello" in stack("load", "hello", status=1).stderr
 
 
-def test_an_external_is_loaded_through_its_recipe(stack):
-    compiler = stack("find", "--format", "{/hash}", "c").stdout.strip()
-    script = stack("load", "--sh", compiler).stdout
-    assert "export CC=" in script
-    assert stack("load", "--sh", compiler, env={"WEFT_PYTHON": "/bin/false"}).stdout == script
+def test_an_external_is_recorded_and_its_recipe_run_once(weft, repo):
+    hook = "    def setup_run_environment(self, env): env.set('LIB_HOME', self.prefix)"
+    recipe = repo.add("lib", TRIVIAL + hook)
+    place = weft.home / "opt"
+    (place / "bin").mkdir(parents=True)
+    weft.configure("packages", {"lib": {"externals": [{"spec": "lib@1.0", "prefix": str(place)}]}})
+    assert weft("install", "lib").stdout.startswith("[e] ")
+    script = weft("load", "--sh", "lib").stdout
+    assert f"export LIB_HOME={place};" in script and f"{place}/bin:" in script
+    recipe.unlink()
+    assert weft("load", "--sh", "lib").stdout == script
+    weft("uninstall", "-y", "lib")
+    assert installed(weft) == [] and (place / "bin").exists()
 
 
 def test_a_lost_index_loses_nothing(stack):
