@@ -27,6 +27,8 @@ foreach(layer base spec host source config recipe solve store build env cli cc c
     endif()
 endforeach()
 
+add_subdirectory(bench)
+
 if(WEFT_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -128,7 +128,10 @@ private:
                 complaint_ = std::get<RecipeFailed>(event);
             }
         }
-        if (status && status->ok()) keep_records();
+        if (status && status->ok()) {
+            keep_records();
+            if (!executor_.options_.keep_stage) remove_stage(news);
+        }
         if (status && !status->ok()) news.failure = explain(*status);
         return news;
     }
@@ -156,7 +159,17 @@ private:
                 write_file(metadata / file.filename(), record->bytes());
             }
         }
-        if (!executor_.options_.keep_stage) remove_tree(stage_.path);
+    }
+
+    // A good build is not lost for this. On NFS, any open file in the stage is enough to prevent
+    // it.
+    void remove_stage(News& news) {
+        output_ = {};
+        try {
+            remove_tree(stage_.path);
+        } catch (const Error& error) {
+            news.warnings.emplace_back(error.what());
+        }
     }
 
     LocalExecutor& executor_;

@@ -118,6 +118,15 @@ def test_a_bad_checksum_unpacks_nothing(weft, repo, tmp_path):
     assert prefixes(weft) == [] and not any(weft.home.glob("**/a.c"))
 
 
+def test_a_source_without_a_checksum_must_be_asked_for(weft, repo, tmp_path):
+    body = 'version("2.0")\ndef install(self, spec, prefix): install("a.c", prefix)'
+    add_download(weft, repo, tmp_path, body)
+    (tmp_path / "mirror/app/app-1.0.tar.gz").rename(tmp_path / "mirror/app/app-2.0.tar.gz")
+    assert "checksum" in weft("install", "app@2.0", status=1).stderr
+    weft("install", "--no-checksum", "app@2.0")
+    assert installed(weft) == ["app"]
+
+
 def test_a_failure_is_explained_and_contained(weft, package, shared):
     (shared / "bad.c").write_text("int x = ;\n")
     package("bad", "seq 500; cc -c bad.c || { seq 500; touch failed; exit 1; }")

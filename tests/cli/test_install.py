@@ -232,6 +232,15 @@ def test_asking_for_a_dependency_makes_it_explicit(pair):
     assert installed(pair, "-x") == ["app@2.0", "lib@2.0"]
 
 
+@pytest.mark.parametrize("text", ['{"version": 2}', '{"version": 1, "nod'])
+def test_a_run_environment_that_cannot_be_read_is_named_and_left(pair, text):
+    record = prefix(pair, "app") / ".weft/run-env.json"
+    record.write_text(text)
+    refusal = pair("load", "--sh", "app", status=1)
+    assert str(record) in refusal.stderr and refusal.stdout == ""
+    assert record.read_text() == text
+
+
 def test_only_and_spec_files(weft, repo):
     repo.add("lib", TRIVIAL)
     repo.add("app", TRIVIAL + '    depends_on("lib")')
