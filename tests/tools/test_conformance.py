@@ -51,6 +51,7 @@ SAME = {"fabrics": ["b", "a"], "cflags": ["-g", "-O"]}
             Verdict.TIE,
             "lib: spack cflags='-g -O' | weft cflags='-O -g'",
         ),
+        (SPACK, Answer(SPACK.nodes[1:], SPACK.costs), Verdict.TIE, "only spack has: app"),
         (SPACK, Answer(refusal="no"), Verdict.WRONG, "only weft refuses:"),
         (Answer(refusal="no"), SPACK, Verdict.WRONG, "only Spack refuses:"),
         (Answer(refusal="no"), Answer(refusal="never"), Verdict.SAME, None),

@@ -70,9 +70,11 @@ def _side(own: Traits, other: Traits) -> str:
 
 def node_differences(spack: list[Node], weft: list[Node]) -> list[str]:
     theirs, ours = _by_package(spack), _by_package(weft)
-    return [
+    alone = {"spack": set(theirs) - set(ours), "weft": set(ours) - set(theirs)}
+    lines = [f"only {who} has: {' '.join(sorted(names))}" for who, names in alone.items() if names]
+    return lines + [
         f"{name}: spack {_side(a, b)} | weft {_side(b, a)}"
-        for name in sorted({*theirs, *ours})
+        for name in sorted(set(theirs) & set(ours))
         for a, b in zip_longest(
             sorted((theirs[name] - ours[name]).elements()),
             sorted((ours[name] - theirs[name]).elements()),
