@@ -145,15 +145,20 @@ const Recipe* Index::find(std::string_view name, std::string_view repo) const {
 const Recipe& Index::get(std::string_view name, std::string_view repo) const {
     if (const auto* recipe = find(name, repo)) return *recipe;
     if (repo.empty()) throw unknown(name);
-    if (std::ranges::find(repositories(), repo, &Repository::name) == repositories().end()) {
-        throw Error(fmt::format("no repository has the namespace '{}'", repo),
-                    "`weft repo list` shows those there are");
-    }
+    require_repository(repo);
     throw Error(fmt::format("the repository '{}' has no package '{}'", repo, name),
                 did_you_mean(name, names(repo)));
 }
 
+void Index::require_repository(std::string_view repo) const {
+    if (std::ranges::find(repositories(), repo, &Repository::name) == repositories().end()) {
+        throw Error(fmt::format("no repository has the namespace '{}'", repo),
+                    "`weft repo list` shows those there are");
+    }
+}
+
 Error Index::unknown(std::string_view name) const {
+    if (name.empty()) return Error("the spec names no package");
     if (const auto offers = providers(name); !offers.empty()) {
         return Error(fmt::format("'{}' is a virtual package, which has no recipe", name),
                      "it is provided by " + join(offers, ", "));

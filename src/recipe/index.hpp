@@ -57,6 +57,8 @@ public:
     [[nodiscard]] const Recipe& get(std::string_view name, std::string_view repo = {}) const;
     // Says that there is no such package, with the nearest names and where to get more.
     [[nodiscard]] Error unknown(std::string_view name) const override;
+    // Throws an Error unless a repository has this namespace.
+    void require_repository(std::string_view repo) const;
 
     // Sorted names, broken recipes included; of every repository when `repo` is empty.
     [[nodiscard]] std::vector<std::string_view> names(std::string_view repo = {}) const;

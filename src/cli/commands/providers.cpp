@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/terminal.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/listing.hpp"
+
+namespace weft::cli {
+namespace {
+
+// Each provider, with the condition under which it provides what is wanted.
+std::vector<std::string> offers(const spec::Spec& wanted, const recipe::Index& index) {
+    const auto names = index.providers(wanted.name);
+    if (names.empty()) {
+        throw Error(fmt::format("'{}' is not a virtual package", wanted.str()),
+                    "`weft providers` lists those that are");
+    }
+    std::vector<std::string> found;
+    for (const auto name : names) {
+        const auto& recipe = index.get(name);
+        for (const auto& provides : recipe.provides) {
+            const bool fits = std::ranges::any_of(provides.virtuals, [&](recipe::SpecId id) {
+                const auto& offered = recipe.specs[id];
+                return offered.name == wanted.name && offered.versions.intersects(wanted.versions);
+            });
+            auto provider = recipe.specs[provides.when];
+            provider.name = name;
+            auto text = provider.str();
+            if (fits && std::ranges::count(found, text) == 0) found.push_back(std::move(text));
+        }
+    }
+    return found;
+}
+
+int run(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    args.example("weft providers mpi@3:");
+    args.positional("VIRTUAL", words, "with none, the virtual packages are listed");
+    args.parse();
+
+    const auto& index = context.index();
+    if (words.empty()) {
+        const auto virtuals = index.virtuals();
+        print_names({virtuals.begin(), virtuals.end()}, 4);
+    }
+    for (const auto& wanted : spec::Spec::parse_arguments(words)) {
+        const auto found = offers(wanted, index);
+        if (Terminal::of(1).is_tty) fmt::print("{}:\n", wanted.str());
+        print_names(found);
+        fmt::print("\n");
+    }
+    return 0;
+}
+
+}  // namespace
+
+extern const Command providers_command{"providers", "list what provides a virtual package", run};
+
+}  // namespace weft::cli

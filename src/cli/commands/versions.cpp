@@ -1,0 +1,32 @@
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/listing.hpp"
+
+namespace weft::cli {
+namespace {
+
+int run(Arguments& args, Context& context) {
+    bool safe = true;
+    std::vector<std::string> words;
+    args.example("weft versions openmpi");
+    args.example("weft versions openmpi@4:");
+    args.flag("-s,--safe", safe, "only those that the recipe declares, as is always so");
+    args.positional("SPEC", words, "a package, and perhaps a range", Presence::required);
+    args.parse();
+
+    const auto wanted = one_spec(words, args);
+    std::vector<std::string> versions;
+    for (const auto& each : context.index().get(wanted.name, wanted.repo).versions) {
+        if (wanted.versions.contains(spec::Version::parse(each.version))) {
+            versions.emplace_back(each.version);
+        }
+    }
+    print_names(versions, 2);
+    return 0;
+}
+
+}  // namespace
+
+extern const Command versions_command{"versions", "list a package's versions, newest first", run};
+
+}  // namespace weft::cli

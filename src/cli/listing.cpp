@@ -1,0 +1,73 @@
+#include "cli/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/terminal.hpp"
+#include "cli/command.hpp"
+#include "spec/format.hpp"
+
+namespace weft::cli {
+
+void print_names(const std::vector<std::string>& names, std::size_t indent) {
+    if (const auto terminal = Terminal::of(1); terminal.is_tty) {
+        fmt::print("{}", columns(names, terminal.width, indent));
+        return;
+    }
+    for (const auto& name : names) fmt::print("{:{}}{}\n", "", indent, name);
+}
+
+void print_installs(std::vector<spec::NodePtr> nodes, std::string_view if_none) {
+    std::ranges::sort(nodes, [](const spec::NodePtr& a, const spec::NodePtr& b) {
+        return std::tie(a->name, a->version, a->hash) < std::tie(b->name, b->version, b->hash);
+    });
+    for (const auto& node : nodes) {
+        fmt::print("{}\n", spec::format(*node, "{hash:7} {name}{@version}"));
+    }
+    if (nodes.empty()) fmt::print("{}\n", if_none);
+}
+
+spec::Spec one_spec(const std::vector<std::string>& words, const Arguments& args) {
+    auto specs = spec::Spec::parse_arguments(words);
+    if (specs.size() != 1) throw args.misuse("give one spec");
+    return std::move(specs.front());
+}
+
+std::string_view name_in(const recipe::Recipe& recipe, recipe::SpecId id) {
+    auto text = recipe.specs.text(id);
+    text = text.substr(0, text.find_first_of("@+~%^/ "));
+    return text.substr(text.rfind('.') + 1);  // without a namespace
+}
+
+const recipe::VersionDef* preferred_version(const recipe::Recipe& recipe) {
+    // Of equals this gives the first, which is the newest.
+    const auto best = std::ranges::max_element(recipe.versions, {}, [](const auto& each) {
+        const auto version = spec::Version::parse(each.version);
+        return std::tuple(each.preferred, !each.deprecated, !version.is_develop(),
+                          !version.is_prerelease());
+    });
+    return best == recipe.versions.end() ? nullptr : &*best;
+}
+
+std::vector<std::string_view> type_names(spec::DepTypes types) {
+    std::vector<std::string_view> names;
+    if ((types & spec::dep::build) != 0) names.emplace_back("build");
+    if ((types & spec::dep::link) != 0) names.emplace_back("link");
+    if ((types & spec::dep::run) != 0) names.emplace_back("run");
+    if ((types & spec::dep::test) != 0) names.emplace_back("test");
+    return names;
+}
+
+const recipe::Recipe* find_or_warn(const recipe::Index& index, std::string_view name,
+                                   std::string_view repo) {
+    try {
+        return index.find(name, repo);
+    } catch (const Error& error) {
+        warn(error.what());
+        return nullptr;
+    }
+}
+
+}  // namespace weft::cli
