@@ -173,15 +173,16 @@ private:
             }
             if (progress) progress->set(recipes_.size());
         };
-        read_recipes(
-            python_, repository_, names_,
-            {.report = [&](std::size_t position,
-                           std::string_view report) { store(position, take(position, report)); },
-             .crash =
-                 [&](std::size_t position, const std::string& how) {
-                     store(position, encode_failure({planned_[position].file->key},
-                                                    "Python crashed on this recipe: " + how));
-                 }});
+        const auto report = [&](std::size_t position, std::string_view words) {
+            store(position, take(position, words));
+        };
+        const auto crash = [&](std::size_t position, const std::string& how) {
+            // What it had read died with the worker, so give it an input that never matches.
+            auto& file = planned_[position].file;
+            file = pool_.add({Input::Kind::file, file->key, "unknown"});
+            store(position, encode_failure({file->key}, "Python crashed on this recipe: " + how));
+        };
+        read_recipes(python_, repository_, names_, {report, crash});
     }
 
     // Notes a report's inputs, and encodes the rest.

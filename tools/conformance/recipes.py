@@ -65,10 +65,14 @@ def read_in_spack(package: Any) -> Reading:
             for when, each in dependencies
         ],
         "conflicts": [
-            f"{clash} when {when}" for when, group in package.conflicts.items() for clash, _ in group
+            f"{clash} when {when}"
+            for when, group in package.conflicts.items()
+            for clash, _ in group
         ],
         "provides": [
-            f"{virtual} when {when}" for when, group in package.provided.items() for virtual in group
+            f"{virtual} when {when}"
+            for when, group in package.provided.items()
+            for virtual in group
         ],
         "provided together": [
             f"{sorted(names)} when {when}"
@@ -125,10 +129,14 @@ def dependencies_in_weft(directives: Any) -> list[str]:
 def read_in_weft(recipe: Any) -> Reading:
     dependencies = recipe["dependencies"]
     return {
-        "versions": [f"{v['version']} {v['preferred']} {v['deprecated']}" for v in recipe["versions"]],
+        "versions": [
+            f"{v['version']} {v['preferred']} {v['deprecated']}" for v in recipe["versions"]
+        ],
         "variants": list(map(variant_in_weft, recipe["variants"])),
         "dependencies": dependencies_in_weft(dependencies),
-        "conflicts": [f"{printed(c['spec'])} when {printed(c['when'])}" for c in recipe["conflicts"]],
+        "conflicts": [
+            f"{printed(c['spec'])} when {printed(c['when'])}" for c in recipe["conflicts"]
+        ],
         "provides": [
             f"{printed(virtual)} when {printed(each['when'])}"
             for each in recipe["provides"]
@@ -146,7 +154,10 @@ def read_in_weft(recipe: Any) -> Reading:
         ],
         "patches": [
             f"{target} {patch['sha256']} when {printed(patch['when'])}"
-            for target, owner in [("", recipe), *((parsed(d["spec"]).name, d) for d in dependencies)]
+            for target, owner in [
+                ("", recipe),
+                *((parsed(d["spec"]).name, d) for d in dependencies),
+            ]
             for patch in owner["patches"]
         ],
         "extends": [parsed(each["spec"]).name for each in dependencies if each["extends"]],
