@@ -62,3 +62,12 @@ SAME = {"fabrics": ["b", "a"], "cflags": ["-g", "-O"]}
 def test_verdict(spack, weft, verdict, line):
     found, lines = judge(spack, weft)
     assert (found, next(iter(lines), None)) == (verdict, line)
+
+
+def test_only_a_split_criterion_has_two_columns():
+    def verdict(name):
+        spack = Answer(SPACK.nodes, {name: [0, 4]})
+        return judge(spack, Answer(answer("w", version="2").nodes, {name: [4, 0]}))[0]
+
+    assert verdict("providers on edges") is Verdict.TIE
+    assert verdict("non-preferred targets") is Verdict.DIFFERENT

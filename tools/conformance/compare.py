@@ -13,6 +13,18 @@ Node = dict[str, Any]
 Traits = tuple[str, ...]
 
 
+# Criteria that are one sum over all nodes, though Spack prints them in its column for reused ones.
+# It also adds its last criterion into the one before.
+SUMMED_AS = {
+    "compiler penalty from reuse": "compiler penalty from reuse",
+    "version badness (runtimes)": "version badness (runtimes)",
+    "non-preferred targets (runtimes)": "non-preferred targets (runtimes)",
+    "providers on edges": "providers on edges",
+    "version badness on edges": "version badness on edges",
+    "penalty on symmetric duplicates": "version badness on edges",
+}
+
+
 class Verdict(Enum):
     SAME = "identical"
     TIE = "of equal cost"
@@ -83,14 +95,25 @@ def node_differences(spack: list[Node], weft: list[Node]) -> list[str]:
     ]
 
 
+def _comparable_costs(answer: Answer) -> dict[str, list[int]]:
+    costs: dict[str, list[int]] = {}
+    for name, pair in answer.costs.items():
+        if name in SUMMED_AS:
+            costs.setdefault(SUMMED_AS[name], [0, 0])[0] += sum(pair)
+        else:
+            costs[name] = pair
+    return costs
+
+
 def cost_table(spack: Answer, weft: Answer) -> list[str]:
     """The criteria that cost either tool anything, as built/reused; `!` marks a difference."""
     rows = []
-    for name in {**spack.costs, **weft.costs}:
-        theirs, ours = (answer.costs.get(name, [0, 0]) for answer in (spack, weft))
+    both = _comparable_costs(spack), _comparable_costs(weft)
+    for name in {**both[0], **both[1]}:
+        theirs, ours = (costs.get(name, [0, 0]) for costs in both)
         if any(theirs + ours):
-            costs = "spack {:>4}/{:<4} weft {:>4}/{:<4}".format(*theirs, *ours)
-            rows.append(f"{' ' if theirs == ours else '!'} {costs} {name}")
+            figures = "spack {:>4}/{:<4} weft {:>4}/{:<4}".format(*theirs, *ours)
+            rows.append(f"{' ' if theirs == ours else '!'} {figures} {name}")
     return rows
 
 
