@@ -42,13 +42,13 @@ SAME = {"fabrics": ["b", "a"], "cflags": ["-g", "-O"]}
         (
             SPACK,
             answer("w", types=["run"], **SAME),
-            Verdict.TIE,
+            Verdict.DIFFERENT,
             "app: spack ^lib(link) | weft ^lib(run)",
         ),
         (
             SPACK,
             answer("w", fabrics=["a", "b"], cflags=["-O", "-g"]),
-            Verdict.TIE,
+            Verdict.DIFFERENT,
             "lib: spack cflags='-g -O' | weft cflags='-O -g'",
         ),
         (SPACK, Answer(SPACK.nodes[1:], SPACK.costs), Verdict.TIE, "only spack has: app"),

@@ -13,6 +13,8 @@ Node = dict[str, Any]
 Traits = tuple[str, ...]
 
 
+FLAGS = {"cflags", "cxxflags", "fflags", "cppflags", "ldflags", "ldlibs"}
+
 # Criteria that are one sum over all nodes, though Spack prints them in its column for reused ones.
 # It also adds its last criterion into the one before.
 SUMMED_AS = {
@@ -38,7 +40,7 @@ def _parameter(name: str, value: Any) -> str:
         return f"+{name}" if value else f"~{name}"
     if not isinstance(value, list):
         return f"{name}={value}"
-    if name.endswith("flags") or name == "ldlibs":  # their order matters
+    if name in FLAGS:  # their order matters
         return f"{name}='{' '.join(value)}'"
     width = 7 if name == "patches" else None
     return f"{name}={','.join(sorted(str(each)[:width] for each in value))}"
@@ -117,6 +119,23 @@ def cost_table(spack: Answer, weft: Answer) -> list[str]:
     return rows
 
 
+def _choices(nodes: list[Node]) -> list[Node]:
+    """Without flags, patches and edge types. Those follow from the rest, so they cannot be tied."""
+    return [
+        {
+            **node,
+            "parameters": {
+                k: v for k, v in node["parameters"].items() if k not in {*FLAGS, "patches"}
+            },
+            "dependencies": [
+                {**edge, "parameters": {**edge["parameters"], "deptypes": []}}
+                for edge in node.get("dependencies", [])
+            ],
+        }
+        for node in nodes
+    ]
+
+
 def judge(spack: Answer, weft: Answer) -> tuple[Verdict, list[str]]:
     if weft.failure:
         return Verdict.WRONG, [f"weft failed: {weft.failure}"]
@@ -131,5 +150,6 @@ def judge(spack: Answer, weft: Answer) -> tuple[Verdict, list[str]]:
     if not differences:
         return Verdict.SAME, []
     costs = cost_table(spack, weft)
-    tie = not any(row.startswith("!") for row in costs)
+    chose_otherwise = node_differences(_choices(spack.nodes), _choices(weft.nodes))
+    tie = chose_otherwise and not any(row.startswith("!") for row in costs)
     return Verdict.TIE if tie else Verdict.DIFFERENT, differences + costs
