@@ -83,7 +83,7 @@ class Builder(BaseBuilder):
 
     @property
     def archive_files(self) -> list[str]:
-        """Patterns of the build's files that are worth keeping with its log."""
+        """Files that Spack would keep with the log. Recipes extend the list; weft keeps none."""
         return []
 
     def _callback_owners(self) -> list[Any]:
@@ -112,7 +112,7 @@ class BuilderWithDefaults(Builder):
             for path in [wanted] if isinstance(wanted, str) else wanted:
                 if not exists(os.path.join(self.prefix, path)):
                     raise InstallError(f"{self.pkg.name} did not install the {kind} {path}")
-        if not set(os.listdir(self.prefix)) - {".spack"}:
+        if not set(os.listdir(self.prefix)) - {".weft"}:
             raise InstallError(f"{self.pkg.name} installed nothing into its prefix")
 
 

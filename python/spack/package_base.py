@@ -174,7 +174,7 @@ class PackageBase(Declarations, Locations, metaclass=PackageMeta):
 
     @property
     def metadata_dir(self) -> str:
-        return os.path.join(self.prefix, ".spack")
+        return os.path.join(self.prefix, ".weft")
 
     @property
     def log_path(self) -> str:

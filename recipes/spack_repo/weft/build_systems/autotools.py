@@ -82,10 +82,6 @@ class AutotoolsBuilder(MakeDrivenBuilder):
         return os.path.dirname(self.configure_abs_path)
 
     @property
-    def archive_files(self) -> list[str]:
-        return [os.path.join(self.build_directory, "config.log")]
-
-    @property
     def autoreconf_search_path_args(self) -> list[str]:
         """`-I` for the macros of each build dependency that aclocal would not find by itself."""
         tools = sorted(self.spec.dependencies(deptype="build"), key=lambda dep: dep.external)

@@ -137,10 +137,6 @@ class CMakeBuilder(MakeDrivenBuilder):
     def build_directory(self) -> str:
         return os.path.join(self.stage.path, self.build_dirname)
 
-    @property
-    def archive_files(self) -> list[str]:
-        return [os.path.join(self.build_directory, "CMakeCache.txt")]
-
     @staticmethod
     def std_args(pkg: Any, generator: str | None = None) -> list[str]:
         """What every CMake build gets; also for packages that call `cmake` themselves."""
