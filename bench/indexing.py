@@ -3,25 +3,20 @@
 
 from __future__ import annotations
 
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from conformance.settings import Site, upstream_recipes, write_scope
-from measure import Report, parser, weft
+from measure import Report, on_copy_of_upstream, parser
 
 
 def main() -> int:
     args = parser(__doc__).parse_args()
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        repo = shutil.copytree(upstream_recipes(), Path(folder, "spack_repo/builtin"))
-        scope = write_scope(Path(folder, "scope"), {"repos:": {"builtin": str(repo)}})
-        site = Site.create(args.home)
-        program = weft(args, Path(folder, "home"))("-C", site.scope, "-C", scope)
+        program, repo = on_copy_of_upstream(args, Path(folder))
         report.figure("first index", program("list").seconds(), "s", 20)
 
         solve = program("spec", "zlib")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tools"))
 
-from conformance.settings import Site  # noqa: E402
+from conformance.settings import Site, upstream_recipes, write_scope  # noqa: E402
 
 
 @dataclass(frozen=True)
@@ -104,3 +105,10 @@ def upstream(args: argparse.Namespace) -> tuple[Program, Program]:
     site = Site.create(args.home)
     ours = Program([args.weft.resolve(), "-C", site.scope], site.weft_environment())
     return ours, Program(site.spack_command(), site.spack_environment())
+
+
+def on_copy_of_upstream(args: argparse.Namespace, folder: Path) -> tuple[Program, Path]:
+    """weft with an empty home, and the copy of the recipes that it reads, all under `folder`."""
+    recipes = shutil.copytree(upstream_recipes(), folder / "spack_repo/builtin")
+    scope = write_scope(folder / "scope", {"repos:": {"builtin": str(recipes)}})
+    return weft(args, folder / "home")("-C", Site.create(args.home).scope, "-C", scope), recipes
