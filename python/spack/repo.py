@@ -153,7 +153,7 @@ PATH = _Path()
 def _owner(dotted: str) -> Repository | None:
     """The repository whose namespace starts `dotted`. Namespaces may nest: the longest wins."""
     owners = [r for r in (*repositories, _EMBEDDED) if f"{dotted}.".startswith(f"{r.namespace}.")]
-    return max(owners, key=lambda r: len(r.namespace), default=None)
+    return max(owners, key=lambda r: len(r.namespace)) if owners else None
 
 
 class _Source:

@@ -80,7 +80,7 @@ def _variant(call: Directive, package: Any) -> list[str]:
         _flag(variant.has_validator),
         variant.description,
         listed(defaults),
-        listed(_join((_value(value), listed(value.conditions))) for value in values),
+        listed(_join((_value(value), listed(value.conditions or ()))) for value in values),
         listed(listed(map(_value, group)) for group in sets),
         listed(",".join(each) for each in likely if not variant.rejection(package.name, each)),
     ]

@@ -10,7 +10,9 @@ from __future__ import annotations
 import builtins
 import importlib
 import importlib.util
+import itertools
 import os
+import platform
 import shutil
 import sys
 import time
@@ -20,6 +22,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 import spack.repo
+import spack.target
 import spack.util.executable
 
 #: A kind, a key, and a stamp if the kind is "file".
@@ -28,6 +31,14 @@ Input = tuple[str, str, str]
 _stat = os.stat
 _API = os.path.dirname(os.path.dirname(__file__))
 _SECOND = 10**9
+_AUDITED = frozenset(("open", "os.listdir", "os.scandir", "subprocess.Popen", "os.system"))
+_BYSTANDERS = ("importlib._", "_frozen_importlib", "platform")
+#: These differ between the nodes of a cluster. The kind of CPU is in the index's file name.
+_ABOUT_THE_HOST = {
+    os: ("uname", "cpu_count"),
+    platform: ("node", "release", "version", "platform", "libc_ver"),
+    spack.target: ("host_os", "host_target"),
+}
 
 
 def stamp(path: str) -> str:
@@ -116,6 +127,9 @@ class Recorder(spack.repo.Observer):
             "which_string",
             lambda *names, path=None, **_: self._note_search(names, path),
         )
+        for module, names in _ABOUT_THE_HOST.items():
+            for name in names:
+                self._watch(module, name, lambda *_, **__: self._note("host", ""))
         sys.addaudithook(self._audit)
 
     def _quietly(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -168,18 +182,13 @@ class Recorder(spack.repo.Observer):
 
     def _note(self, kind: str, key: str) -> None:
         """Charges the recipe, and also each helper module on the way, which may keep the answer."""
-        askers = []
-        for module in _callers():
-            # Loading the standard library is no question about the host, and `platform` only
-            # asks what the index's file name already holds.
-            if module.startswith(("importlib._", "_frozen_importlib")) or module == "platform":
-                if not askers:
-                    return
-                break
-            if spack.repo.is_repository_module(module):
-                askers.append(module)
-        for module in askers and (*askers, self._recipe):
-            self._inputs[module].add((kind, key, stamp(key) if kind == "file" else ""))
+        # What the import system and `platform` do for themselves is no question of the recipe's.
+        callers = itertools.takewhile(lambda m: not m.startswith(_BYSTANDERS), _callers())
+        askers = list(filter(spack.repo.is_repository_module, callers))
+        if askers:
+            noted = (kind, key, stamp(key) if kind == "file" else "")
+            for module in (*askers, self._recipe):
+                self._inputs[module].add(noted)
 
     def _note_path(self, kind: str, path: Any) -> None:
         if isinstance(path, (str, bytes, os.PathLike)):
@@ -205,6 +214,3 @@ class Recorder(spack.repo.Observer):
         if program is not None:
             self._note_search([os.fsdecode(program)], None)
             self._note_path("file", shutil.which(program))
-
-
-_AUDITED = frozenset(("open", "os.listdir", "os.scandir", "subprocess.Popen", "os.system"))

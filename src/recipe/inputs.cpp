@@ -69,7 +69,7 @@ std::string observe(Input::Kind kind, const char* key, const std::vector<Reposit
         case Input::Kind::host: {
             utsname system{};
             ::uname(&system);
-            return system.nodename;
+            return fmt::format("{} {}", &system.nodename[0], &system.release[0]);
         }
     }
     return "";

@@ -18,7 +18,7 @@ struct Input {
         variable,    // of the environment
         program,     // where PATH finds it, so that other changes to PATH go unnoticed
         repository,  // which one has this namespace
-        host,        // its name, for recipes that run programs
+        host,        // its name and kernel, for recipes that ask about it or run programs
     };
 
     Kind kind = Kind::file;

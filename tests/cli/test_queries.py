@@ -60,6 +60,12 @@ def test_lists_of_names(weft):
         assert " ".join(weft(*command.split()).stdout.split()) == expected, command
 
 
+def test_a_virtuals_own_recipe_is_listed_only_with_the_virtuals(weft, repo):
+    repo.add("mpi", "virtual = True")
+    assert "mpi" not in weft("list").stdout.split()
+    assert "mpi" in weft("list", "--virtuals").stdout.split()
+
+
 def test_version_json(weft):
     (app,) = json.loads(weft("list", "--format", "version_json", "app").stdout)
     assert app["latest_version"] == "1.10"

@@ -13,6 +13,7 @@ import argparse
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -143,7 +144,7 @@ def read_in_weft(recipe: Any) -> Reading:
             for virtual in each["virtuals"]
         ],
         "provided together": [
-            f"{sorted({parsed(text).name for text in each['virtuals']})} when {printed(each['when'])}"
+            f"{sorted({parsed(v).name for v in each['virtuals']})} when {printed(each['when'])}"
             for each in recipe["provides"]
             if len(each["virtuals"]) > 1
         ],
@@ -168,26 +169,35 @@ def read_in_weft(recipe: Any) -> Reading:
 def spacks_side(root: Path, kept: Path) -> dict[str, Reading]:
     if not kept.exists():
         with repo.use_repositories(str(root)) as path:
-            names = path.all_package_names()
+            names = path.all_package_names(include_virtuals=True)
             side = {name: settled(read_in_spack(path.get_pkg_class(name))) for name in names}
         kept.write_text(json.dumps(side))
     return json.loads(kept.read_text())
 
 
-def wefts_side(weft: str, root: Path, home: Path) -> dict[str, Reading]:
+def wefts_side(weft: str, root: Path, home: Path, expected: list[str]) -> dict[str, Reading]:
     def run(*args: str) -> list[str]:
         env = {**os.environ, "WEFT_HOME": str(home), "WEFT_OFFLINE": "1"}
         return subprocess.check_output([weft, *args], env=env, text=True).splitlines()
 
     run("repo", "add", str(root))
-    recipes = map(json.loads, run("info", "--json", *run("list", "--repo", "builtin")))
+    names = sorted({*expected, *run("list", "--repo", "builtin")})
+    batches = (names[start : start + 1000] for start in range(0, len(names), 1000))
+    recipes = (json.loads(line) for batch in batches for line in run("info", "--json", *batch))
     return {recipe["name"]: settled(read_in_weft(recipe)) for recipe in recipes}
+
+
+def without_padding(kind: str, lines: list[str]) -> list[str]:
+    """22.04 and 22.4 are one version, and Spack prints either at the end of a range."""
+    if kind in ORDERED:
+        return lines
+    return sorted({re.sub(r"(?<=\d\.)0(?=\d)", "", line) for line in lines})
 
 
 def differences(theirs: Reading, ours: Reading) -> list[str]:
     found = []
     for kind in {**theirs, **ours}:
-        left, right = theirs.get(kind, []), ours.get(kind, [])
+        left, right = (without_padding(kind, side.get(kind, [])) for side in (theirs, ours))
         if left != right:
             lines = [f"only Spack: {line}" for line in left if line not in right]
             lines += [f"only weft:  {line}" for line in right if line not in left]
@@ -207,7 +217,7 @@ def main() -> int:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         theirs = spacks_side(root, folder / "spack-recipes.json")
-        ours = wefts_side(options.weft, root, folder)
+        ours = wefts_side(options.weft, root, folder, list(theirs))
 
     names = sorted({*theirs, *ours})
     equal = 0

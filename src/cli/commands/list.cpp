@@ -44,8 +44,13 @@ Found select(const Query& query, const recipe::Index& index) {
     if (query.repos.empty()) {
         for (const auto name : index.names()) found.emplace_hint(found.end(), name, "");
     }
-    if (query.virtuals) {
-        for (const auto name : index.virtuals()) found.emplace(name, "");
+    // A virtual may have a recipe, which only holds its tests.
+    for (const auto name : index.virtuals()) {
+        if (query.virtuals) {
+            found.emplace(name, "");
+        } else {
+            found.erase(name);
+        }
     }
     std::erase_if(found, [&](const auto& entry) {
         const bool by_name = matches(query.patterns, entry.first);
