@@ -8,6 +8,7 @@ A file also gets its stamp here, before it is read, so that an edit in between c
 from __future__ import annotations
 
 import builtins
+import functools
 import importlib
 import importlib.util
 import itertools
@@ -148,7 +149,8 @@ class Recorder(spack.repo.Observer):
             self._quietly(note, *args, **kwargs)
             return self._quietly(original, *args, **kwargs)
 
-        setattr(owner, name, watched)
+        # Older pathlib keeps os.stat in a class, where a plain function would become a method.
+        setattr(owner, name, watched if isinstance(owner, type) else functools.partial(watched))
 
     def _watch_imports(self) -> None:
         # The finder hears of a module only the first time; these hear of every import.
