@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <unordered_map>
 
@@ -25,31 +26,45 @@ std::uint64_t checksum(std::string_view bytes) {
     return std::hash<std::string_view>{}(bytes);
 }
 
+// Lays the sections out first and copies them last, since most are views of the previous file.
 class Writer {
 public:
-    Writer() : bytes_(sizeof(Header), '\0') {}
-
+    // `section` must outlive the writer.
     fb::Section add(std::string_view section) {
-        bytes_.resize((bytes_.size() + alignment - 1) / alignment * alignment);
-        const fb::Section placed(bytes_.size(), section.size(), checksum(section));
-        bytes_ += section;
+        const fb::Section placed(size_, section.size(), checksum(section));
+        sections_.push_back(section);
+        size_ += section.size() + padding(section);
         return placed;
     }
 
     template <class Root>
     fb::Section add(Builder& builder, flatbuffers::Offset<Root> root) {
         builder.Finish(root);
-        return add({reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize()});
+        return add(owned_.emplace_back(reinterpret_cast<const char*>(builder.GetBufferPointer()),
+                                       builder.GetSize()));
     }
 
-    void finish(const fs::path& path, const fb::Section& directory) {
+    void finish(const fs::path& path, const fb::Section& directory) const {
+        constexpr std::size_t chunk = 1 << 18;
         const Header header{magic, format_version, directory};
-        std::memcpy(bytes_.data(), &header, sizeof header);
-        write_file(path, bytes_);
+        AtomicFile file(path);
+        std::string buffer(reinterpret_cast<const char*>(&header), sizeof header);
+        for (const auto section : sections_) {
+            buffer.append(section).append(padding(section), '\0');
+            if (buffer.size() < chunk) continue;
+            file.write(buffer);
+            buffer.clear();
+        }
+        file.write(buffer);
+        file.commit();
     }
 
 private:
-    std::string bytes_;
+    static std::size_t padding(std::string_view section) { return -section.size() % alignment; }
+
+    std::vector<std::string_view> sections_;
+    std::deque<std::string> owned_;
+    std::size_t size_ = sizeof(Header);
 };
 
 // Writes each text once. The builder's own pool is a tree, which is ten times slower.
