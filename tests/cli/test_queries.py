@@ -106,3 +106,20 @@ def test_upstream_is_suggested_only_when_there_is_nothing_else(weft):
     assert "spack-packages" not in weft("info", "petsc", status=1).stderr
     weft.use()
     assert "weft repo add spack-packages" in weft("info", "petsc", status=1).stderr
+
+
+def test_the_relatives_of_an_install(weft, repo):
+    weft.use(repo)
+    body = 'version("1")\nhas_code = False\ndef install(self, spec, prefix): touch(prefix.done)\n'
+    repo.add("top", body + 'depends_on("mid", type="run")')
+    repo.add("mid", body + 'depends_on("low", type="build")')
+    repo.add("low", body)
+    weft("install", "top")
+    for command, expected in {
+        "dependencies -i top": ["mid@1"],
+        "dependencies -it top": ["low@1", "mid@1"],
+        "dependencies -it --deptype run top": ["mid@1"],
+        "dependents -i low": ["mid@1"],
+        "dependents -it low": ["mid@1", "top@1"],
+    }.items():
+        assert weft(*command.split()).stdout.split()[1::2] == expected, command
