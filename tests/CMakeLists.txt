@@ -17,6 +17,7 @@ foreach(layer IN LISTS folders)
     endif()
 endforeach()
 add_dependencies(test_source weft-source)
+set_source_files_properties(solve/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O1)  # but for this
 
 # The distribution's Python comes first, since that is the one its pytest is installed for.
 # `stack` is the real build of Open MPI, which only `./check --all` runs.
