@@ -124,3 +124,9 @@ def tarball(tmp_path):
         return path.as_uri(), hashlib.sha256(path.read_bytes()).hexdigest()
 
     return make
+
+
+@pytest.fixture(scope="session")
+def scenario_cache(tmp_path_factory):
+    """For Scenario.lay_out."""
+    return tmp_path_factory.mktemp("cache")

@@ -1,0 +1,3 @@
+repo:
+  namespace: base
+  api: v2.2
