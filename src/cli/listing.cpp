@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "spec/format.hpp"
 
@@ -68,6 +69,20 @@ const recipe::Recipe* find_or_warn(const recipe::Index& index, std::string_view 
         warn(error.what());
         return nullptr;
     }
+}
+
+spec::DepTypes parse_types(const std::string& list, const Arguments& args) {
+    spec::DepTypes types = 0;
+    for (const auto word : split(list, ',')) {
+        spec::DepTypes named = word == "all" ? spec::dep::all : 0;
+        for (const auto type :
+             {spec::dep::build, spec::dep::link, spec::dep::run, spec::dep::test}) {
+            if (type_names(type).front() == word) named = type;
+        }
+        if (named == 0) throw args.misuse(fmt::format("'{}' is no dependency type", word));
+        types |= named;
+    }
+    return types;
 }
 
 }  // namespace weft::cli

@@ -29,6 +29,9 @@ const recipe::VersionDef* preferred_version(const recipe::Recipe& recipe);
 // "build", "link", "run" and "test", as far as they are in `types`.
 std::vector<std::string_view> type_names(spec::DepTypes types);
 
+// The value of --deptype. Throws a UsageError.
+spec::DepTypes parse_types(const std::string& list, const Arguments& args);
+
 // Null, after a warning, if the recipe is broken: one such must not end a listing of thousands.
 const recipe::Recipe* find_or_warn(const recipe::Index& index, std::string_view name,
                                    std::string_view repo = {});

@@ -100,11 +100,11 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     return solutions;
 }
 
+}  // namespace
+
 bool is_spec_file(const std::string& word) {
     return word.ends_with(".json") && (word.find('/') != std::string::npos || fs::exists(word));
 }
-
-}  // namespace
 
 void add_solve_options(Arguments& args, SolveOptions& options) {
     using Reuse = config::Concretizer::Reuse;

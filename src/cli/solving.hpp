@@ -21,6 +21,9 @@ void add_solve_options(Arguments& args, SolveOptions& options);
 // --test.
 void add_test_option(Arguments& args, SolveOptions& options);
 
+// Whether a word of the command line names a spec.json.
+bool is_spec_file(const std::string& word);
+
 // Solves the specs in `words`, which may also be spec.json files, and prints the warnings. There
 // is one solution, or one a spec under `unify: false`. Throws an Error where there is none.
 std::vector<solve::Solution> solve_specs(Context& context, const std::vector<std::string>& words,

@@ -19,20 +19,6 @@ struct Reach {
     bool keep_virtuals = false;
 };
 
-spec::DepTypes parse_types(const std::string& list, const Arguments& args) {
-    spec::DepTypes types = 0;
-    for (const auto word : split(list, ',')) {
-        spec::DepTypes named = word == "all" ? spec::dep::all : 0;
-        for (const auto type :
-             {spec::dep::build, spec::dep::link, spec::dep::run, spec::dep::test}) {
-            if (type_names(type).front() == word) named = type;
-        }
-        if (named == 0) throw args.misuse(fmt::format("'{}' is no dependency type", word));
-        types |= named;
-    }
-    return types;
-}
-
 // Under any condition.
 std::set<std::string_view> possible(const spec::Spec& root, const Reach& reach,
                                     const recipe::Index& index) {
