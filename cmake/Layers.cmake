@@ -1,3 +1,12 @@
+# Most of a file's compile time goes to its headers, so the release preset, a unity build, compiles
+# each target as one unit. A file's private names must therefore differ from its neighbours'. Files
+# with flags of their own stay apart.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+    # GCC takes an included .cpp for a header.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
+
 # weft_layer(NAME [USES layer...] [LINKS library...] [EXCEPT file...])
 #
 # Makes the library weft_NAME from the calling folder. A layer sees only the headers of the layers

@@ -7,14 +7,20 @@ foreach(layer base spec host config recipe solve store build env)
     endif()
 endforeach()
 weft_layer(cli USES ${layers} LINKS CLI11::CLI11 EXCEPT main.cpp)
-set_source_files_properties(program.cpp PROPERTIES
-    COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 # Parsing a dozen words needs no optimising, and CLI11 takes long to optimise.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+# In a unity build the commands are one unit, and what they share is another.
+file(GLOB shared CONFIGURE_DEPENDS *.cpp)
+list(FILTER shared EXCLUDE REGEX "/command\\.cpp$")
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+set_source_files_properties(${shared} PROPERTIES UNITY_GROUP shared)
+set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)
+set_target_properties(weft_cli PROPERTIES UNITY_BUILD_MODE GROUP)
+
 # The table of commands: commands/NAME.cpp defines NAME_command.
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands" commands/*.cpp)
-list(TRANSFORM commands REPLACE "\\.cpp$" "_command")
+list(TRANSFORM commands REPLACE "^.*/(.*)\\.cpp$" "\\1_command")
 list(JOIN commands ", " commands)
 configure_file(all_commands.cpp.in all_commands.cpp @ONLY)
 

@@ -2,7 +2,7 @@
 //
 // A command is one file, commands/NAME.cpp, that defines `NAME_command`; the build makes the table.
 //
-//     int run(Arguments& args, Context& context) {
+//     int run_find(Arguments& args, Context& context) {
 //         bool paths = false;
 //         std::vector<std::string> specs;
 //         args.example("weft find -p openmpi");
@@ -11,7 +11,7 @@
 //         args.parse();
 //         ...
 //     }
-//     extern const Command find_command{"find", "list installed packages", run};
+//     extern const Command find_command{"find", "list installed packages", run_find};
 //
 // Only the command that was asked for is set up, which keeps start-up short. CLI11 does the parsing
 // but stays out of this header, since it costs ten seconds to compile.

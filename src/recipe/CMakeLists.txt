@@ -9,5 +9,4 @@ add_custom_command(
     DEPENDS index.fbs)
 target_sources(weft_recipe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/index_generated.h")
 target_include_directories(weft_recipe SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-set_source_files_properties(update.cpp PROPERTIES
-    COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(weft_recipe PRIVATE WEFT_VERSION="${PROJECT_VERSION}")

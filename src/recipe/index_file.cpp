@@ -68,9 +68,9 @@ private:
 };
 
 // Writes each text once. The builder's own pool is a tree, which is ten times slower.
-class Names {
+class NameWriter {
 public:
-    explicit Names(Builder& builder) : builder_(builder) {}
+    explicit NameWriter(Builder& builder) : builder_(builder) {}
 
     flatbuffers::Offset<flatbuffers::String> operator()(std::string_view text) {
         auto& offset = written_[text];
@@ -121,7 +121,7 @@ fb::Section add_graph(Writer& writer, const IndexContents& contents) {
         }
     }
     Builder builder;
-    Names names(builder);
+    NameWriter names(builder);
     return writer.add(builder, fb::CreateGraph(builder, names(needs),
                                                names(recipes_by(&fb::Recipe::demands, contents)),
                                                names(recipes_by(&fb::Recipe::patched, contents))));
@@ -212,7 +212,7 @@ void write_index(const fs::path& path, const Repository& repository,
                  const IndexContents& contents) {
     Writer writer;
     Builder builder;
-    Names names(builder);
+    NameWriter names(builder);
 
     std::vector<flatbuffers::Offset<fb::Entry>> entries;
     entries.reserve(contents.entries.size());

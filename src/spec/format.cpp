@@ -14,7 +14,8 @@
 namespace weft::spec {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
+using lexical::npos;
+
 constexpr std::string_view green = "0;32", cyan = "0;36", magenta = "0;35", blue = "0;94",
                            grey = "0;90";
 

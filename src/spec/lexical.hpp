@@ -13,6 +13,8 @@
 
 namespace weft::spec::lexical {
 
+constexpr auto npos = std::string_view::npos;
+
 using Class = std::uint16_t;
 constexpr Class digit = 1, letter = 2, underscore = 4, dash = 8, dot = 16, slash = 32, comma = 64,
                 symbol = 128, space = 256;
@@ -54,19 +56,17 @@ constexpr bool consists_of(std::string_view text, Class wanted) {
 }
 
 constexpr bool is_commit(std::string_view text) {
-    return text.size() == 40 &&
-           text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+    return text.size() == 40 && text.find_first_not_of("0123456789abcdefABCDEF") == npos;
 }
 
 constexpr bool is_git_version(std::string_view text) {
-    return text.starts_with("git.") || is_commit(text) ||
-           text.find('=', 1) != std::string_view::npos;
+    return text.starts_with("git.") || is_commit(text) || text.find('=', 1) != npos;
 }
 
 // Calls `visit` with each piece of `text`, empty ones too, without allocating.
 template <typename Visit>
 constexpr void each_piece(std::string_view text, char separator, Visit visit) {
-    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    for (std::size_t end = 0; (end = text.find(separator)) != npos;) {
         visit(text.substr(0, end));
         text.remove_prefix(end + 1);
     }

@@ -10,7 +10,7 @@ namespace weft::spec {
 namespace {
 
 using lexical::is_git_version;
-constexpr auto npos = std::string_view::npos;
+using lexical::npos;
 
 std::string_view ref_of(std::string_view git_version) {
     if (git_version.starts_with("git.")) git_version.remove_prefix(4);

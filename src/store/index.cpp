@@ -7,7 +7,7 @@
 namespace weft::store {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int schema_version = 1;
 
 constexpr const char* schema = R"(
     DROP TABLE IF EXISTS nodes;
@@ -45,12 +45,12 @@ Index::Index(sqlite::Database database) : database_(std::move(database)) {
     auto query = database_.prepare("PRAGMA user_version");
     query.step();
     const auto version = query.number(0);
-    if (version > format_version) {
+    if (version > schema_version) {
         throw Error(fmt::format("the store's index has format {}, and this weft reads only {}",
-                                version, format_version),
+                                version, schema_version),
                     "a newer weft wrote this store: use that one");
     }
-    filled_ = version == format_version;
+    filled_ = version == schema_version;
 }
 
 std::size_t Index::fill(const std::function<std::vector<Install>()>& scan) {
@@ -58,7 +58,7 @@ std::size_t Index::fill(const std::function<std::vector<Install>()>& scan) {
     const auto installs = scan();
     database_.execute(schema);
     insert(installs, State::installed);
-    database_.execute(fmt::format("PRAGMA user_version = {}", format_version).c_str());
+    database_.execute(fmt::format("PRAGMA user_version = {}", schema_version).c_str());
     transaction.commit();
     filled_ = true;
     return installs.size();

@@ -17,7 +17,7 @@
 namespace weft::cli {
 namespace {
 
-int find(Arguments& args, Context& context) {
+int run_compiler_find(Arguments& args, Context& context) {
     std::string scope = "user";
     recipe::Search search;
     args.example("weft compiler find /opt/gcc-14");
@@ -54,7 +54,7 @@ int find(Arguments& args, Context& context) {
     return 0;
 }
 
-int list(Arguments& args, Context& context) {
+int run_compiler_list(Arguments& args, Context& context) {
     std::optional<std::string> scope;
     args.example("weft compiler list");
     args.option("--scope", "NAME", scope, "show only those of this scope");
@@ -84,15 +84,16 @@ int list(Arguments& args, Context& context) {
     return 0;
 }
 
-int run(Arguments& args, Context& context) {
+int run_compiler(Arguments& args, Context& context) {
     args.example("weft compiler find");
-    return args.dispatch({{"find", "look for compilers and add them to packages.yaml", find, "add"},
-                          {"list", "list the compilers that a solve can use", list, "ls"}},
-                         context);
+    return args.dispatch(
+        {{"find", "look for compilers and add them to packages.yaml", run_compiler_find, "add"},
+         {"list", "list the compilers that a solve can use", run_compiler_list, "ls"}},
+        context);
 }
 
 }  // namespace
 
-extern const Command compiler_command{"compiler", "find and list compilers", run};
+extern const Command compiler_command{"compiler", "find and list compilers", run_compiler};
 
 }  // namespace weft::cli

@@ -20,8 +20,8 @@ struct Reach {
 };
 
 // Under any condition.
-std::set<std::string_view> possible(const spec::Spec& root, const Reach& reach,
-                                    const recipe::Index& index) {
+std::set<std::string_view> possible_dependencies(const spec::Spec& root, const Reach& reach,
+                                                 const recipe::Index& index) {
     std::vector<const recipe::Recipe*> waiting;
     for (const auto name : index.providers(root.name)) waiting.push_back(&index.get(name));
     if (waiting.empty()) waiting.push_back(&index.get(root.name, root.repo));
@@ -59,7 +59,7 @@ std::vector<spec::NodePtr> installed_below(const spec::NodePtr& root, const Reac
     return nodes;
 }
 
-int run(Arguments& args, Context& context) {
+int run_dependencies(Arguments& args, Context& context) {
     Reach reach;
     bool installed = false;
     std::string types = "all";
@@ -79,7 +79,7 @@ int run(Arguments& args, Context& context) {
                        "No dependencies");
         return 0;
     }
-    const auto found = possible(root, reach, context.index());
+    const auto found = possible_dependencies(root, reach, context.index());
     print_names({found.begin(), found.end()});
     if (found.empty()) fmt::print("No dependencies\n");
     return 0;
@@ -87,6 +87,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command dependencies_command{"dependencies", "list what a package can depend on", run};
+extern const Command dependencies_command{"dependencies", "list what a package can depend on",
+                                          run_dependencies};
 
 }  // namespace weft::cli

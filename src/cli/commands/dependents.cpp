@@ -14,8 +14,8 @@ namespace weft::cli {
 namespace {
 
 // Whatever needs a virtual counts as needing each of its providers.
-std::set<std::string_view> possible(std::string_view root, bool transitive,
-                                    const recipe::Index& index) {
+std::set<std::string_view> possible_dependents(std::string_view root, bool transitive,
+                                               const recipe::Index& index) {
     std::unordered_map<std::string_view, std::vector<std::string_view>> users;
     std::unordered_multimap<std::string_view, std::string_view> provided;
     for (const auto name : index.names()) {
@@ -54,7 +54,7 @@ std::vector<spec::NodePtr> installed_above(const spec::NodePtr& root, bool trans
     return nodes;
 }
 
-int run(Arguments& args, Context& context) {
+int run_dependents(Arguments& args, Context& context) {
     bool installed = false;
     bool transitive = false;
     std::vector<std::string> words;
@@ -72,7 +72,7 @@ int run(Arguments& args, Context& context) {
         return 0;
     }
     const auto& index = context.index();
-    const auto found = possible(root.name, transitive, index);
+    const auto found = possible_dependents(root.name, transitive, index);
     if (found.empty() && index.providers(root.name).empty() && index.find(root.name) == nullptr) {
         throw index.unknown(root.name);
     }
@@ -83,6 +83,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command dependents_command{"dependents", "list what can depend on a package", run};
+extern const Command dependents_command{"dependents", "list what can depend on a package",
+                                        run_dependents};
 
 }  // namespace weft::cli

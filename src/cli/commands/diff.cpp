@@ -146,7 +146,7 @@ spec::NodePtr resolve(const std::string& operand, bool take_first, const SolveOp
     return concretize(context, {operand}, options).front();
 }
 
-int run(Arguments& args, Context& context) {
+int run_diff(Arguments& args, Context& context) {
     bool json = false;
     bool take_first = false;
     std::vector<std::string> shown;
@@ -197,6 +197,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command diff_command{"diff", "compare two installs or specs", run};
+extern const Command diff_command{"diff", "compare two installs or specs", run_diff};
 
 }  // namespace weft::cli

@@ -149,7 +149,7 @@ Installs search(const store::Store& store, const std::vector<std::string>& words
     return installs;
 }
 
-int run(Arguments& args, Context& context) {
+int run_find(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::optional<std::string> pattern;
     std::optional<bool> groups;
@@ -210,6 +210,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command find_command{"find", "list installed packages", run};
+extern const Command find_command{"find", "list installed packages", run_find};
 
 }  // namespace weft::cli

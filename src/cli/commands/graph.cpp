@@ -121,7 +121,7 @@ std::vector<spec::NodePtr> installed_roots(const std::vector<std::string>& words
     return roots;
 }
 
-int run(Arguments& args, Context& context) {
+int run_graph(Arguments& args, Context& context) {
     bool ascii = false;
     bool dot = false;
     bool is_static = false;
@@ -158,6 +158,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command graph_command{"graph", "draw a package's dependencies", run};
+extern const Command graph_command{"graph", "draw a package's dependencies", run_graph};
 
 }  // namespace weft::cli

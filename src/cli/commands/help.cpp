@@ -4,7 +4,7 @@
 namespace weft::cli {
 namespace {
 
-int run(Arguments& args, Context& /*context*/) {
+int run_help(Arguments& args, Context& /*context*/) {
     std::vector<std::string> words;
     args.example("weft help repo add");
     args.positional("COMMAND", words, "the command to explain");
@@ -15,6 +15,6 @@ int run(Arguments& args, Context& /*context*/) {
 
 }  // namespace
 
-extern const Command help_command{"help", "explain a command", run};
+extern const Command help_command{"help", "explain a command", run_help};
 
 }  // namespace weft::cli

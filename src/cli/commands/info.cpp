@@ -186,7 +186,7 @@ private:
     Terminal terminal_ = Terminal::of(1);
 };
 
-int run(Arguments& args, Context& context) {
+int run_info(Arguments& args, Context& context) {
     Sections show;
     bool json = false;
     bool by_name = false;
@@ -227,6 +227,6 @@ int run(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command info_command{"info", "show a package's versions, variants and dependencies",
-                                  run};
+                                  run_info};
 
 }  // namespace weft::cli

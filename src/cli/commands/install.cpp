@@ -26,7 +26,7 @@ void apply_settings(Context& context, build::LocalOptions& local) {
     }
 }
 
-int run(Arguments& args, Context& context) {
+int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
     std::string only;
@@ -63,6 +63,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command install_command{"install", "build and install packages", run};
+extern const Command install_command{"install", "build and install packages", run_install};
 
 }  // namespace weft::cli

@@ -33,10 +33,10 @@ bool matches(const std::vector<std::string>& patterns, std::string_view text) {
 }
 
 // Each name, with the repository to read it from; that is empty for the first that has it.
-using Found = std::map<std::string_view, std::string_view>;
+using Matches = std::map<std::string_view, std::string_view>;
 
-Found select(const Query& query, const recipe::Index& index) {
-    Found found;
+Matches select(const Query& query, const recipe::Index& index) {
+    Matches found;
     for (const auto& repo : query.repos) {
         index.require_repository(repo);
         for (const auto name : index.names(repo)) found.emplace(name, repo);
@@ -67,7 +67,7 @@ Found select(const Query& query, const recipe::Index& index) {
     return found;
 }
 
-int run(Arguments& args, Context& context) {
+int run_list(Arguments& args, Context& context) {
     Query query;
     std::string format = "name_only";
     bool count = false;
@@ -103,6 +103,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command list_command{"list", "list and search the packages that have recipes", run};
+extern const Command list_command{"list", "list and search the packages that have recipes",
+                                  run_list};
 
 }  // namespace weft::cli

@@ -18,7 +18,7 @@ std::optional<std::string> current_value(const std::string& name) {
     return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
-int run(Arguments& args, Context& context) {
+int run_load(Arguments& args, Context& context) {
     std::vector<std::string> words;
     bool sh = false;
     bool first = false;
@@ -48,6 +48,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command load_command{"load", "print the shell commands that put installs to use", run};
+extern const Command load_command{"load", "print the shell commands that put installs to use",
+                                  run_load};
 
 }  // namespace weft::cli

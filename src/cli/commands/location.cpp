@@ -58,7 +58,7 @@ fs::path locate(Place place, const std::vector<std::string>& words, bool first,
                 "it is kept after a build that fails, and with `install --keep-stage`");
 }
 
-int run(Arguments& args, Context& context) {
+int run_location(Arguments& args, Context& context) {
     std::vector<std::string> words;
     Place place = Place::source;
     bool first = false;
@@ -86,6 +86,6 @@ int run(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command location_command{"location", "print the folder of an install, recipe or stage",
-                                      run};
+                                      run_location};
 
 }  // namespace weft::cli

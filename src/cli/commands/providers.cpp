@@ -34,7 +34,7 @@ std::vector<std::string> offers(const spec::Spec& wanted, const recipe::Index& i
     return found;
 }
 
-int run(Arguments& args, Context& context) {
+int run_providers(Arguments& args, Context& context) {
     std::vector<std::string> words;
     args.example("weft providers mpi@3:");
     args.positional("VIRTUAL", words, "with none, the virtual packages are listed");
@@ -56,6 +56,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command providers_command{"providers", "list what provides a virtual package", run};
+extern const Command providers_command{"providers", "list what provides a virtual package",
+                                       run_providers};
 
 }  // namespace weft::cli

@@ -7,7 +7,7 @@
 namespace weft::cli {
 namespace {
 
-int run(Arguments& args, Context& context) {
+int run_reindex(Arguments& args, Context& context) {
     args.example("weft reindex");
     args.parse();
     info("found " + plural(context.store().reindex(), "installed package"));
@@ -17,6 +17,6 @@ int run(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command reindex_command{"reindex", "make the store's index again from its prefixes",
-                                     run};
+                                     run_reindex};
 
 }  // namespace weft::cli

@@ -96,7 +96,7 @@ std::string name_from_url(std::string_view url) {
     return std::string(url.substr(url.find_last_of("/:") + 1));
 }
 
-int add(Arguments& args, Context& context) {
+int run_repo_add(Arguments& args, Context& context) {
     config::Repo entry;
     std::string source;
     std::string destination;
@@ -147,7 +147,7 @@ int add(Arguments& args, Context& context) {
     return 0;
 }
 
-int list(Arguments& args, Context& context) {
+int run_repo_list(Arguments& args, Context& context) {
     bool names = false;
     bool namespaces = false;
     args.example("weft repo list");
@@ -179,7 +179,7 @@ int list(Arguments& args, Context& context) {
     return 0;
 }
 
-int remove(Arguments& args, Context& context) {
+int run_repo_remove(Arguments& args, Context& context) {
     std::string word;
     std::string scope;
     args.example("weft repo remove builtin");
@@ -223,7 +223,7 @@ void move_on(config::Repo entry, const config::Repo& wanted, Context& context) {
                      entry.tag.empty() ? commit.substr(0, 10) : entry.tag));
 }
 
-int update(Arguments& args, Context& context) {
+int run_repo_update(Arguments& args, Context& context) {
     config::Repo wanted;
     std::vector<std::string> words;
     args.example("weft repo update");
@@ -249,7 +249,7 @@ int update(Arguments& args, Context& context) {
     return 0;
 }
 
-int check(Arguments& args, Context& context) {
+int run_repo_check(Arguments& args, Context& context) {
     args.example("weft repo check");
     args.parse();
 
@@ -273,19 +273,19 @@ int check(Arguments& args, Context& context) {
     return failures.empty() ? 0 : 1;
 }
 
-int run(Arguments& args, Context& context) {
+int run_repo(Arguments& args, Context& context) {
     args.example("weft repo add spack-packages");
     return args.dispatch(
-        {{"add", "search a repository before the others", add},
-         {"list", "list the repositories, in the order they are searched", list, "ls"},
-         {"remove", "stop using a repository", remove, "rm"},
-         {"update", "move clones on to their newest commit or release", update},
-         {"check", "load every recipe, and list those that fail", check}},
+        {{"add", "search a repository before the others", run_repo_add},
+         {"list", "list the repositories, in the order they are searched", run_repo_list, "ls"},
+         {"remove", "stop using a repository", run_repo_remove, "rm"},
+         {"update", "move clones on to their newest commit or release", run_repo_update},
+         {"check", "load every recipe, and list those that fail", run_repo_check}},
         context);
 }
 
 }  // namespace
 
-extern const Command repo_command{"repo", "manage repositories of recipes", run};
+extern const Command repo_command{"repo", "manage repositories of recipes", run_repo};
 
 }  // namespace weft::cli

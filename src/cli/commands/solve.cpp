@@ -38,7 +38,7 @@ void print_timers(const solve::Solution& solution) {
                effort.recipes, effort.variables, effort.clauses, effort.calls);
 }
 
-int run(Arguments& args, Context& context) {
+int run_solve(Arguments& args, Context& context) {
     args.example("weft solve --timers hdf5+mpi");
     SpecOutput output(args);
     SolveOptions options;
@@ -65,6 +65,6 @@ int run(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command solve_command{"solve", "solve a spec, and show the cost of each criterion",
-                                   run};
+                                   run_solve};
 
 }  // namespace weft::cli

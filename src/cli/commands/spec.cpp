@@ -5,7 +5,7 @@
 namespace weft::cli {
 namespace {
 
-int run(Arguments& args, Context& context) {
+int run_spec(Arguments& args, Context& context) {
     args.example("weft spec openmpi fabrics=ucx");
     SpecOutput output(args);
     SolveOptions options;
@@ -21,6 +21,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command spec_command{"spec", "show what would be installed for a spec", run};
+extern const Command spec_command{"spec", "show what would be installed for a spec", run_spec};
 
 }  // namespace weft::cli

@@ -73,7 +73,7 @@ void remove_all(store::Store& store, const std::vector<spec::NodePtr>& doomed) {
     }
 }
 
-int run(Arguments& args, Context& context) {
+int run_uninstall(Arguments& args, Context& context) {
     std::vector<std::string> words;
     bool yes = false;
     bool all = false;
@@ -114,6 +114,6 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command uninstall_command{"uninstall", "remove installed packages", run};
+extern const Command uninstall_command{"uninstall", "remove installed packages", run_uninstall};
 
 }  // namespace weft::cli

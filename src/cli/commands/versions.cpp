@@ -5,7 +5,7 @@
 namespace weft::cli {
 namespace {
 
-int run(Arguments& args, Context& context) {
+int run_versions(Arguments& args, Context& context) {
     bool safe = true;
     std::vector<std::string> words;
     args.example("weft versions openmpi");
@@ -27,6 +27,7 @@ int run(Arguments& args, Context& context) {
 
 }  // namespace
 
-extern const Command versions_command{"versions", "list a package's versions, newest first", run};
+extern const Command versions_command{"versions", "list a package's versions, newest first",
+                                      run_versions};
 
 }  // namespace weft::cli
