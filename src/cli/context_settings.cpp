@@ -20,6 +20,7 @@ const config::Scopes& Context::scopes() {
         scopes.warn = [said = std::set<std::string>()](const std::string& message) mutable {
             if (said.insert(message).second) warn(message);  // a section may be read twice
         };
+        scopes.pass_over("include.yaml", "name each included folder with -C");
         return scopes;
     });
 }

@@ -185,6 +185,7 @@ Package read_named(Section& section, const Value& entry) {
 }  // namespace
 
 Packages read_packages(const Scopes& scopes) {
+    scopes.pass_over("compilers.yaml", "compilers are externals in packages.yaml");
     Section section(scopes, "packages", default_packages());
     Packages packages;
     for (const Value& entry : section.root().entries()) {
