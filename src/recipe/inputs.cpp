@@ -1,12 +1,13 @@
 #include "recipe/inputs.hpp"
 
 #include <fcntl.h>
-#include <fmt/compile.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
@@ -23,10 +24,29 @@ std::int64_t nanoseconds(const timespec& time) {
 
 // Must agree with `stamp` in python/weft_worker/probes.py. The change time is there because `cp -p`
 // and `touch` can set the other.
-std::string stamp(const struct stat& status) {
-    return fmt::format(FMT_COMPILE("{}:{}:{}"), status.st_size, nanoseconds(status.st_mtim),
-                       nanoseconds(status.st_ctim));
-}
+// It is on the stack because a check makes one for each recipe.
+class Stamp {
+public:
+    explicit Stamp(const struct stat& status) {
+        append(status.st_size);
+        append(nanoseconds(status.st_mtim));
+        append(nanoseconds(status.st_ctim));
+    }
+
+    [[nodiscard]] std::string_view text() const { return {text_.data(), size_ - 1}; }
+
+private:
+    static constexpr std::size_t widest = 20;  // of a 64-bit number with its sign
+
+    void append(std::int64_t number) {
+        char* const start = text_.data() + size_;
+        size_ += std::to_chars(start, start + widest, number).ptr - start;
+        text_[size_++] = ':';
+    }
+
+    std::array<char, 3 * (widest + 1)> text_{};
+    std::size_t size_ = 0;
+};
 
 std::string roots_serving(const std::string& name, const std::vector<Repository>& repositories) {
     std::string roots;
@@ -54,7 +74,7 @@ std::string observe(Input::Kind kind, const char* key, const std::vector<Reposit
     struct stat status {};
     switch (kind) {
         case Input::Kind::file:
-            return ::fstatat(folder, key, &status, 0) == 0 ? stamp(status) : "";
+            return ::fstatat(folder, key, &status, 0) == 0 ? std::string(Stamp(status).text()) : "";
         case Input::Kind::path:
             return ::fstatat(folder, key, &status, 0) == 0 ? std::to_string(status.st_mode) : "";
         case Input::Kind::variable: {
@@ -75,6 +95,13 @@ std::string observe(Input::Kind kind, const char* key, const std::vector<Reposit
     return "";
 }
 
+bool still_holds(Input::Kind kind, const char* key, std::string_view state,
+                 const std::vector<Repository>& repositories, int folder) {
+    if (kind != Input::Kind::file) return observe(kind, key, repositories, folder) == state;
+    struct stat status {};
+    return ::fstatat(folder, key, &status, 0) == 0 ? Stamp(status).text() == state : state.empty();
+}
+
 Input file_input(const std::string& path) {
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0) return {Input::Kind::file, path, ""};
@@ -85,7 +112,7 @@ Input file_input(const std::string& path) {
     const auto age = std::chrono::system_clock::now().time_since_epoch() -
                      std::chrono::nanoseconds(nanoseconds(status.st_ctim));
     if (age >= 0s && age < step) std::this_thread::sleep_for(step - age);
-    return {Input::Kind::file, path, stamp(status)};
+    return {Input::Kind::file, path, std::string(Stamp(status).text())};
 }
 
 }  // namespace weft::recipe

@@ -34,6 +34,10 @@ struct Input {
 [[nodiscard]] std::string observe(Input::Kind kind, const char* key,
                                   const std::vector<Repository>& repositories, int folder = -1);
 
+// Whether `observe` would answer `state`. For a file this allocates nothing.
+[[nodiscard]] bool still_holds(Input::Kind kind, const char* key, std::string_view state,
+                               const std::vector<Repository>& repositories, int folder);
+
 // The input for a file or folder that is about to be read.
 [[nodiscard]] Input file_input(const std::string& path);
 

@@ -64,7 +64,7 @@ bool StaleCheck::has_changed(const fb::Input& input) const {
     }
     if (key.empty()) key = ".";  // the folder itself
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): FlatBuffers ends it with a NUL
-    return observe(kind, key.data(), all_, folder) != view(input.state());
+    return !still_holds(kind, key.data(), view(input.state()), all_, folder);
 }
 
 }  // namespace weft::recipe
