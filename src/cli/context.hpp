@@ -2,12 +2,15 @@
 //
 // A command pays only for what it touches: `find` reads no recipe and no packages.yaml. Types are
 // only declared here, so include the header of each part that you use.
+//
+// The Context is never destroyed, so no part may leave work, such as a write, to its destructor.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 // clang-format off
@@ -30,7 +33,7 @@ struct GlobalOptions {
 
 class Context {
 public:
-    explicit Context(const GlobalOptions& options) : options_(options) {}
+    explicit Context(GlobalOptions options) : options_(std::move(options)) {}
 
     [[nodiscard]] bool offline() const { return options_.offline; }
     const Layout& layout();
@@ -57,14 +60,14 @@ public:
     store::Store& store();
 
 private:
-    // Shared pointers, because they can be destroyed where their type is incomplete.
+    // Shared pointers, because their types may stay incomplete.
     template <class T, class Make>
     static T& once(std::shared_ptr<T>& slot, Make make) {
         if (!slot) slot.reset(new T(make()));  // not make_shared, which would need a move
         return *slot;
     }
 
-    const GlobalOptions& options_;
+    GlobalOptions options_;
     std::shared_ptr<Layout> layout_;
     std::shared_ptr<host::Host> host_;
     std::shared_ptr<config::Scopes> scopes_;

@@ -46,7 +46,8 @@ int run_program(std::vector<std::string> words) {
     const Arguments::Chosen chosen = args.choose(all_commands());
     choose_color(color);
     if (options.offline) setenv("WEFT_OFFLINE", "1", 1);
-    Context context(options);
+    // Never destroyed: the process is about to end, which frees a large store or index at once.
+    Context& context = *new Context(std::move(options));
     return chosen.command.run(*chosen.arguments, context);
 }
 
