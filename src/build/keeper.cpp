@@ -72,6 +72,7 @@ public:
         int pid = 0;
         while ((pid = ::waitpid(-1, &raw, WNOHANG)) > 0) {
             if (pid != first_) continue;
+            first_ended = true;
             status = WIFSIGNALED(raw) ? ExitStatus{128 + WTERMSIG(raw), WTERMSIG(raw)}
                                       : ExitStatus{WEXITSTATUS(raw), 0};
         }
@@ -89,7 +90,8 @@ public:
         }
     }
 
-    std::optional<ExitStatus> status;  // of the first process
+    bool first_ended = false;
+    ExitStatus status;  // of the first process, once it has ended
 
 private:
     int first_;
@@ -111,7 +113,7 @@ ExitStatus keep(const weft::Command& command, int lifeline, int lock_fd) {
     const Fd arrivals(::signalfd(-1, &signals, 0));
 
     Family family(child.pid());
-    while (family.reap() && !family.status) {
+    while (family.reap() && !family.first_ended) {
         std::array<pollfd, 2> watched{{{lifeline, POLLIN, 0}, {arrivals.get(), POLLIN, 0}}};
         if (::poll(watched.data(), watched.size(), -1) < 0) continue;
         signalfd_siginfo arrival{};
@@ -121,7 +123,7 @@ ExitStatus keep(const weft::Command& command, int lifeline, int lock_fd) {
         }
     }
     family.end();
-    return family.status.value();
+    return family.status;
 }
 
 }  // namespace

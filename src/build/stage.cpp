@@ -47,7 +47,7 @@ fs::path choose_stage_root(const std::vector<fs::path>& candidates) {
     std::string objections;
     for (const auto& candidate : candidates) {
         require_plain_path(candidate, "config:build_stage");
-        const auto folder = candidate.has_filename() ? candidate : candidate.parent_path();
+        auto folder = candidate.has_filename() ? candidate : candidate.parent_path();
         const auto why = objection(folder);
         if (why.empty()) return folder;
         objections += fmt::format("\n  {}: {}", folder.string(), why);

@@ -88,7 +88,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     std::vector<solve::Solution> solutions;
     index.while_checking([&] {
         solutions.clear();
-        const std::size_t together = concretizer.unify ? roots.size() : 1;
+        const std::ptrdiff_t together = concretizer.unify ? std::ssize(roots) : 1;
         for (auto first = roots.begin(); first != roots.end(); first += together) {
             problem.roots.assign(first, first + together);
             const solve::Solution& solution = solutions.emplace_back(solve::solve(problem));

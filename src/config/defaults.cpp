@@ -1,5 +1,6 @@
 #include "config/defaults.hpp"
 
+#include <array>
 #include <string_view>
 #include <utility>
 
@@ -13,8 +14,7 @@ struct Providers {
     std::string_view best_first;
 };
 
-constexpr Providers providers[] = {
-    // NOLINT(modernize-avoid-c-arrays): the size is deduced
+constexpr auto providers = std::to_array<Providers>({
     {"awk", "gawk"},
     {"armci", "armcimpi"},
     {"blas lapack", "openblas"},
@@ -66,7 +66,7 @@ constexpr Providers providers[] = {
     {"yacc", "bison byacc"},
     {"ziglang", "zig"},
     {"zlib-api", "zlib-ng+compat zlib"},
-};
+});
 
 // What only a vendor or the system can supply.
 constexpr std::string_view not_buildable =

@@ -53,9 +53,9 @@ std::vector<fs::path> folders_in(const fs::path& parent) {
 std::vector<Install> settle(const Store& store, std::vector<Index::Record> records) {
     std::vector<Install> installs;
     installs.reserve(records.size());
-    for (auto& [install, state] : records) {
-        if (state == State::installed || store.has(*install.node)) {
-            installs.push_back(std::move(install));
+    for (Index::Record& record : records) {
+        if (record.state == State::installed || store.has(*record.install.node)) {
+            installs.push_back(std::move(record.install));
         }
     }
     return installs;

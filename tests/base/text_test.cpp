@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 TEST(Digest, MatchesThePublishedVectors) {
-    const std::pair<Algorithm, std::string_view> of_abc[] = {
+    const std::vector<std::pair<Algorithm, std::string_view>> of_abc = {
         {Algorithm::md5, "900150983cd24fb0"},    {Algorithm::sha1, "a9993e364706816a"},
         {Algorithm::sha224, "23097d223405d822"}, {Algorithm::sha256, "ba7816bf8f01cfea"},
         {Algorithm::sha384, "cb00753f45a35e8b"}, {Algorithm::sha512, "ddaf35a193617aba"},
@@ -29,8 +29,8 @@ TEST(Digest, MatchesThePublishedVectors) {
 }
 
 TEST(Digest, Base32IsRfc4648) {
-    const std::string_view expected[] = {"",        "my",       "mzxq",      "mzxw6",
-                                         "mzxw6yq", "mzxw6ytb", "mzxw6ytboi"};
+    const std::vector<std::string_view> expected = {"",        "my",       "mzxq",      "mzxw6",
+                                                    "mzxw6yq", "mzxw6ytb", "mzxw6ytboi"};
     for (std::size_t size = 0; size <= 6; ++size) {
         EXPECT_EQ(base32(std::string_view("foobar", size)), expected[size]);
     }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 #include "base/text.hpp"
@@ -106,9 +108,8 @@ TEST_F(Read, FilesAsPeopleSaveThem) {
 TEST_F(Read, MistakesNameTheirPlace) {
     std::string laughs = "packages:\n  a0: &a0 [x, x, x, x, x, x, x, x]\n";
     for (int level = 1; level < 12; ++level) {
-        const std::string name = "a" + std::to_string(level);
         const Strings aliases(8, "*a" + std::to_string(level - 1));
-        laughs += "  " + name + ": &" + name + " [" + join(aliases, ", ") + "]\n";
+        laughs += fmt::format("  a{0}: &a{0} [{1}]\n", level, join(aliases, ", "));
     }
     const std::vector<std::pair<std::string, std::string>> cases = {
         {"packages:\n  a:\n    buildable: maybe", "yaml:3:16: 'buildable' takes true or false"},

@@ -35,8 +35,8 @@ TEST(Changes, EachOperation) {
              {{}, {Kind::prepend_path, "MANPATH", "/a"}, "/a:"},
              {"/a:", {Kind::prepend_path, "MANPATH", "/a"}, "/a:"},
          }) {
-        const Value current = before;
-        EXPECT_EQ(evaluate({change}, [&](const auto&) { return current; }).at(change.name), after);
+        const Lookup current = [value = before](const auto&) { return value; };
+        EXPECT_EQ(evaluate({change}, current).at(change.name), after);
     }
 }
 

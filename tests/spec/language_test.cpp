@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -132,7 +133,7 @@ TEST(Spec, AnErrorPointsAtTheCharacter) {
                                              {"app/", ""},
                                              {"", "./spec.json"}}) {
         const auto picture =
-            "\n  " + before + after + "\n  " + std::string(before.size(), ' ') + '^';
+            fmt::format("\n  {}{}\n  {:>{}}", before, after, '^', before.size() + 1);
         EXPECT_THAT(refusal(before + after), testing::EndsWith(picture));
     }
 }

@@ -75,6 +75,7 @@ Diagram static_diagram(const std::vector<std::string>& words, spec::DepTypes typ
         for (const std::string_view name : providers) boxes.add_root(std::string(name));
         if (providers.empty()) boxes.add_root(std::string(index.get(root.name).name));
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): the loop adds boxes
     for (std::size_t next = 0; next < diagram.boxes.size(); ++next) {
         const recipe::Recipe* recipe = index.find(diagram.boxes[next].id);
         if (recipe == nullptr) continue;
