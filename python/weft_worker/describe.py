@@ -180,6 +180,7 @@ def describe(package: Any) -> str:
             _text_attribute(package, "build_system_class"),
             _flag(package.has_code),
             _flag(hasattr(package, "runtime_constraints")),
+            _flag(any(base.__name__ == "PythonExtension" for base in package.__mro__)),
             listed(sorted({str(tag).lower() for tag in getattr(package, "tags", None) or ()})),
             listed(map(str, package.maintainers)),
             listed(dict.fromkeys(str(sys.modules[base.__module__].__file__) for base in recipes)),

@@ -100,6 +100,7 @@ Recipe decode(const fb::Recipe& stored, std::string_view name, const Repository&
         .embedded = repository.embedded(),
         .has_code = stored.has_code(),
         .has_runtime_rules = stored.has_runtime_rules(),
+        .is_python_module = stored.is_python_module(),
         .tags = views(stored.tags()),
         .git = view(stored.git()),
         .about = {view(stored.description()), view(stored.homepage()), view(stored.build_class()),

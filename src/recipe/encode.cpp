@@ -58,6 +58,7 @@ public:
         const auto build_class = string(words_.text());
         const bool has_code = words_.flag();
         const bool has_runtime_rules = words_.flag();
+        const bool is_python_module = words_.flag();
         const auto tags = strings(words_.texts());
         const auto maintainers = strings(words_.texts());
         files_ = words_.texts();
@@ -72,13 +73,13 @@ public:
             for (const auto& definition : group.live) variants.push_back(definition.second);
         }
         return finish(
-            out_, fb::CreateRecipe(out_, 0, edition, strings(files_), string(code_hash), has_code,
-                                   has_runtime_rules, tags, git, description, homepage, build_class,
-                                   maintainers, list(licenses_), strings(specs_), list(versions),
-                                   list(variants), list(dependencies_), list(conflicts_),
-                                   list(requirements_), list(provides_), list(patches_),
-                                   list(resources_), strings(virtuals_), strings(patched_),
-                                   strings(needs_), strings(demands_)));
+            out_, fb::CreateRecipe(
+                      out_, 0, edition, strings(files_), string(code_hash), has_code,
+                      has_runtime_rules, is_python_module, tags, git, description, homepage,
+                      build_class, maintainers, list(licenses_), strings(specs_), list(versions),
+                      list(variants), list(dependencies_), list(conflicts_), list(requirements_),
+                      list(provides_), list(patches_), list(resources_), strings(virtuals_),
+                      strings(patched_), strings(needs_), strings(demands_)));
     }
 
 private:

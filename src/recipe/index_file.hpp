@@ -17,7 +17,7 @@
 namespace weft::recipe {
 
 // Also part of the file's name, so that two releases of weft leave each other's files alone.
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 template <class Table>
 using Tables = flatbuffers::Vector<flatbuffers::Offset<Table>>;

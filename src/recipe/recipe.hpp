@@ -137,6 +137,7 @@ struct Recipe {
     bool embedded = false;       // belongs to weft's own repository
     bool has_code = true;
     bool has_runtime_rules = false;
+    bool is_python_module = false;  // derives from PythonExtension
     std::vector<std::string_view> tags;
     std::string_view git;  // the package's repository, if it names one
     About about;

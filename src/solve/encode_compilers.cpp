@@ -24,6 +24,13 @@ std::optional<long> rank_under(const Rule& rule, const spec::Node& compiler) {
 
 }  // namespace
 
+// The only compiler of its name always takes the first slot, even beside a copy that the roots link
+// to. Every node that is compiled then has half as many compilers to choose from.
+bool Encoder::is_kept_first(Package& compiler) {
+    return compiler.is_compiler && site_.candidates(compiler).size() == 1 &&
+           !site_.is_root(compiler.name);
+}
+
 void Encoder::constrain_compilers(Slot& slot) {
     std::vector<const Need*> languages;
     for (const Need& need : slot.needs) {
@@ -166,9 +173,9 @@ void Encoder::bound_compiler_versions(Package& compiler) {
         reach.on_edge = [this, &rule, &reach, &compiler, on](Need& need) {
             Slot& parent = *need.parent;
             if (need.target != &compiler || parent.package->is_runtime) return;
-            add_reason(mark(reach, parent), holds(parent, rule.when, parent.built));
+            mark(reach, parent, holds(parent, rule.when, parent.built));
             for (const Option& option : need.options) {
-                const Lits bounded{on, mark(reach, parent).head, option.taken,
+                const Lits bounded{on, reached(reach, parent), option.taken,
                                    typed(need, spec::dep::build)};
                 impose(*option.slot, rule.spec, formula_.all_of(bounded), {});
             }

@@ -70,7 +70,9 @@ void Encoder::connect(Need& need) {
     const std::span<Slot* const> copies = slots_of(*need.target);
     Lits choices;
     for (Slot* child : copies) {
-        if (child == need.parent) continue;
+        // An edge to oneself or to the only root closes a cycle, which an explanation should name.
+        const bool is_top = child->root == yes && site_.roots().size() == 1;
+        if (purpose_ == Purpose::solve && (child == need.parent || is_top)) continue;
         const Lit taken = choices.emplace_back(copies.size() == 1 ? need.holds : formula_.fresh());
         child->incoming.emplace_back(&need, need.options.size());
         need.options.push_back({child, taken});
@@ -102,7 +104,7 @@ void Encoder::favour(Need& need) {
             return formula_.guess(provides(*need.target, *o.slot));
         });
         if (option == need.options.end()) option = need.options.begin();
-        Need& real = *need_of(*need.parent, *option->slot->package);
+        Need& real = *need.parent->need(*option->slot->package);
         favour(real, *std::ranges::find(real.options, option->slot, &Option::slot));
     }
     favour(need, *option);
@@ -157,6 +159,12 @@ void Encoder::declare_dependencies(Slot& slot) {
             if (applies == no) continue;
 
             const spec::Spec& wanted = specs[directive.spec];
+            // Switched off, it may still be an edge: else it would be needed, yet get no blame.
+            if (purpose_ == Purpose::explain) {
+                depend(
+                    slot, site_.keep({.name = wanted.name}),
+                    {formula_.both(applies, formula_.fresh()), types, on_others ? &when : nullptr});
+            }
             applies = formula_.both(applies, because([&package, &when, &wanted, &directive] {
                                         return Cause{describe_dependency(package, when, wanted),
                                                      origin_of(directive.place)};

@@ -57,11 +57,7 @@ void Encoder::describe(Slot& slot) {
     for (const auto& [variant, reach] : std::vector(propagations_)) {
         inherit_variant(slot, *variant, *reach);
     }
-    for (const Rule& rule : package.rules) {
-        const Lit scope = rule.below.empty() ? slot.present : below(rule.below, slot);
-        const Lit active = holds(slot, *rule.when, scope);
-        charge(Cost::requirement, {active, rule.weight, apply_rule(slot, package, rule, active)});
-    }
+    declare_rules(slot);
     define_variants(slot);
     copy_attributes(slot);
     price_variants(slot);
@@ -104,7 +100,14 @@ void Encoder::restrict_building(Slot& slot) {
         });
         formula_.imply(on, ~is_built);
     } else {
-        slot.version.restrict(formula_, is_built, is_buildable);
+        const Lit on = because([&package] {
+            return Cause{
+                fmt::format(
+                    "{} can be built only at versions that its recipe has and does not deprecate",
+                    package.name),
+                {}};
+        });
+        slot.version.restrict(formula_, formula_.both(on, is_built), is_buildable);
     }
     slot.os.restrict(formula_, is_built,
                      [&](std::size_t rank) { return rank < site_.oses().size(); });
@@ -161,7 +164,7 @@ void Encoder::price_copy(Slot& slot) {
             Need* need = need_of(first, *first.package);
             formula_.imply(bootstraps, edge_to(first, slot));
             if (need != nullptr) {
-                formula_.imply(bootstraps, ~typed(*need, spec::dep::all & ~spec::dep::build));
+                formula_.imply(bootstraps, ~typed(*need, not_build));
             }
         });
         counts = formula_.both(counts, ~bootstraps);

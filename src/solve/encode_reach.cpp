@@ -10,7 +10,6 @@
 namespace weft::solve {
 namespace {
 
-constexpr spec::DepTypes not_build = spec::dep::all & ~spec::dep::build;
 constexpr std::size_t build_sets = 4;
 
 }  // namespace
@@ -19,14 +18,27 @@ Reach& Encoder::new_reach(spec::DepTypes through, bool exact) {
     return reaches_.emplace_back(Reach{.through = through, .exact = exact});
 }
 
-Support& Encoder::mark(Reach& reach, Slot& slot) {
-    Support*& support = reach.marks[&slot];
-    if (support == nullptr) {
-        support = &new_support(formula_.fresh(), *slot.package);
-        if (!reach.exact) support->rumour = no;
-        formula_.imply(support->head, slot.present);
+Lit Encoder::reached(Reach& reach, Slot& slot) {
+    const auto [mark, is_new] = reach.marks.try_emplace(&slot);
+    if (!is_new) return mark->second;
+    mark->second = formula_.fresh();
+    if (reach.exact) {
+        Support& support = new_support(mark->second, *slot.package);
+        support.through = reach.through;
+        reach.supports[&slot] = &support;
+        formula_.imply(support.head, slot.present);
     }
-    return *support;
+    return mark->second;
+}
+
+// Where both `a` and `b` hold, the slot is reached.
+void Encoder::mark(Reach& reach, Slot& slot, Lit a, Lit b) {
+    const Lit head = reached(reach, slot);
+    if (reach.exact) {
+        add_reason(*reach.supports.at(&slot), formula_.both(a, b));
+    } else {
+        formula_.add({~a, ~b, head});
+    }
 }
 
 void Encoder::extend(Reach& reach) {
@@ -34,26 +46,56 @@ void Encoder::extend(Reach& reach) {
         Need& need = *needs_[reach.needs_seen];
         if (reach.on_edge) reach.on_edge(need);
         if (reach.skips_compilers && need.target->is_compiler) continue;
-        const Lit carries = typed(need, reach.through);
-        if (carries == no) continue;
-        const Lit from = mark(reach, *need.parent).head;
+        const Lit carries =
+            reach.through == spec::dep::all ? need.holds : typed(need, reach.through);
+        if (formula_.settled(carries) == no) continue;
         for (const Option& option : need.options) {
             const Lit edge =
-                need.options.size() == 1 ? carries : formula_.both(carries, option.taken);
-            add_reason(mark(reach, *option.slot), formula_.both(from, edge));
+                carries == need.holds ? option.taken : formula_.both(carries, option.taken);
+            mark(reach, *option.slot, reached(reach, *need.parent), edge);
         }
     }
+}
+
+// Costs a clause for every edge, so it is kept for the few nodes that cycles keep passing through.
+void Encoder::forbid_cycles_through(Slot& pivot) {
+    pivot.is_pivot = true;
+    Reach& below_it = new_reach(spec::dep::all, false);
+    const Lit on = because([&pivot] {
+        return Cause{pivot.package->name + " cannot depend on itself, however indirectly", {}};
+    });
+    formula_.imply(on, ~reached(below_it, pivot));
+    below_it.on_edge = [this, &below_it, &pivot](Need& need) {
+        if (need.parent != &pivot) return;
+        for (const Option& option : need.options) mark(below_it, *option.slot, option.taken);
+    };
 }
 
 Lit Encoder::in_root_set(Slot& slot) {
     if (root_set_ == nullptr) {
         root_set_ = &new_reach(not_build, true);
         for (const spec::Spec& root : site_.roots()) {
-            for (const auto& [place, is_it] : places_of(root))
-                add_reason(mark(*root_set_, *place), is_it);
+            for (const auto& [place, is_it] : places_of(root)) mark(*root_set_, *place, is_it);
         }
     }
-    return mark(*root_set_, slot).head;
+    return reached(*root_set_, slot);
+}
+
+Lit Encoder::is_linked(Virtual& virt) {
+    if (site_.is_root(virt.package->name)) return yes;
+    if (virt.linked == nullptr) {
+        virt.linked = &new_support(formula_.fresh(), *virt.package);
+        virt.linked->through = not_build;
+        linked_.push_back(&virt);
+    }
+    return virt.linked->head;
+}
+
+void Encoder::extend(Virtual& virt) {
+    for (; virt.needs_linked < virt.needs.size(); ++virt.needs_linked) {
+        Need& need = *virt.needs[virt.needs_linked];
+        add_reason(*virt.linked, formula_.both(in_root_set(*need.parent), typed(need, not_build)));
+    }
 }
 
 // "The package called `name` links to or runs this slot, however indirectly."
@@ -63,10 +105,10 @@ Lit Encoder::below(std::string_view name, Slot& slot) {
         reach = &new_reach(spec::dep::link | spec::dep::run, true);
         reach->skips_compilers = true;
         for (const auto& [place, is_it] : places_of({.name = std::string(name)})) {
-            add_reason(mark(*reach, *place), formula_.both(is_it, place->present));
+            mark(*reach, *place, is_it, place->present);
         }
     }
-    return slot.package->name == name ? no : mark(*reach, slot).head;
+    return slot.package->name == name ? no : reached(*reach, slot);
 }
 
 void Encoder::start_rivalry(Package& package) {
@@ -83,7 +125,8 @@ void Encoder::start_rivalry(Package& package) {
     if (package.is_virtual) return;
     for (Slot* slot : slots_of(package)) {
         formula_.imply(slot->present, sees(rivalry, slot->copy, *slot));
-        if (slot->copy > 0) formula_.add({~rivalry.rivals[slot->copy].in_set.front()});
+        if (slot->copy > 0 && !is_kept_first(package))
+            formula_.add({~rivalry.rivals[slot->copy].in_set.front()});
     }
 }
 

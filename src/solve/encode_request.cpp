@@ -90,6 +90,23 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
         wanted = formula_.both(wanted, applies);
     }
 
+    if (purpose_ == Purpose::explain && !site_.is_reachable(package, spec::dep::all)) {
+        const Lit on = because([&package] {
+            return Cause{fmt::format("nothing that was asked for can depend on {}", package.name),
+                         {}};
+        });
+        formula_.imply(on, ~wanted);
+    }
+    for (const std::string& name : package.is_virtual ? std::vector{package.name} : edge.virtuals) {
+        if (edge.when) break;
+        const Lit on = because([name] {
+            return Cause{
+                fmt::format("a virtual named after ^ must be linked to or run, as {} is not", name),
+                {}};
+        });
+        formula_.add({~on, ~wanted, is_linked(virtual_of(site_.package(name)))});
+    }
+
     spec::Spec own = edge.spec;
     std::vector<std::pair<Slot*, Lit>> places;
     if (package.is_virtual) {
@@ -124,8 +141,8 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
         });
         if (site_.roots().size() > 1) {
             Reach& own_graph = new_reach(spec::dep::all, true);
-            add_reason(mark(own_graph, root), yes);
-            formula_.imply(pick, mark(own_graph, *slot).head);
+            mark(own_graph, root, root.present);
+            formula_.imply(pick, reached(own_graph, *slot));
         }
     }
     formula_.imply_any(wanted, picks);

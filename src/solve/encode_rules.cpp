@@ -8,8 +8,6 @@
 namespace weft::solve {
 namespace {
 
-using Kind = config::Requirement::Kind;
-
 std::string named(const Package& package, spec::Spec spec) {
     spec.name = package.name;
     return spec.str();
@@ -24,11 +22,13 @@ Cause describe_rule(const Package& owner, const Rule& rule) {
     for (const spec::Spec* alternative : rule.alternatives) {
         if (!alternative->empty()) alternatives.push_back(alternative->str());
     }
-    const std::string_view verb = rule.kind == Kind::conflict ? "must not be"
-                                  : rule.configured           ? "is required to be"
-                                                              : "requires";
-    const std::string text =
-        fmt::format("{} {} {}", named(owner, *rule.when), verb, fmt::join(alternatives, " or "));
+    const std::string_view verb = rule.kind == Rule::Kind::conflict ? "must not be"
+                                  : rule.configured                 ? "is required to be"
+                                                                    : "requires";
+    const std::string text = fmt::format(
+        "{} {} {}{}", named(owner, *rule.when), verb,
+        rule.kind == Rule::Kind::one_of && alternatives.size() > 1 ? "exactly one of " : "",
+        fmt::join(alternatives, " or "));
     return {with_message(text, rule.message), origin_of(rule.place)};
 }
 
@@ -63,7 +63,7 @@ Lit Encoder::conflicts_with_other(Slot& slot, Specs other) {
     for (Slot* copy : slots_of(package)) {
         Lit together = formula_.both(in_root_set(slot), in_root_set(*copy));
         if (Need* need = need_of(slot, package)) {
-            const Lit linked = typed(*need, spec::dep::all & ~spec::dep::build);
+            const Lit linked = typed(*need, not_build);
             together = formula_.either(together, formula_.both(linked, edge_to(slot, *copy)));
         }
         ways.push_back(formula_.both(together, has_attributes(*copy, other)));
@@ -71,10 +71,33 @@ Lit Encoder::conflicts_with_other(Slot& slot, Specs other) {
     return formula_.any_of(std::move(ways));
 }
 
+void Encoder::declare_rules(Slot& slot) {
+    const std::vector<Rule>& rules = slot.package->rules;
+    Lits active;
+    for (const Rule& rule : rules) {
+        const Lit scope = rule.below.empty() ? slot.present : below(rule.below, slot);
+        active.push_back(holds(slot, *rule.when, scope));
+    }
+    // In Spack, an alternative that several rules share waives no cost unless all are active.
+    const auto counts_as_asking = [&](Specs alternative) {
+        Lits sharers;
+        for (std::size_t i = 0; i < rules.size() && !alternative.variants.empty(); ++i) {
+            const auto is_same = [&](const spec::Spec* other) { return *other == alternative; };
+            if (std::ranges::any_of(rules[i].alternatives, is_same)) sharers.push_back(active[i]);
+        }
+        return alternative.flags.empty() ? formula_.all_of(std::move(sharers)) : yes;
+    };
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        const auto rungs = apply_rule(slot, *slot.package, rules[i], active[i], counts_as_asking);
+        charge(Cost::requirement, {active[i], rules[i].weight, rungs});
+    }
+}
+
 // Returns the rungs of "no alternative up to this one is met". `owner` is the slot's package, or a
 // virtual that it provides; then the slot may still be a stub.
 std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const Rule& rule,
-                                         Lit active) {
+                                         Lit active,
+                                         const std::function<Lit(Specs)>& counts_as_asking) {
     if (active == no) return {};
     active = formula_.both(active, because([&owner, &rule] { return describe_rule(owner, rule); }));
     const Author author{Author::Kind::requirement, &owner};
@@ -90,18 +113,20 @@ std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const
             met.push_back(yes);
         } else {
             // Met, it counts as asked for. With `%`, a node need not claim all that it meets.
-            const bool is_wanted = met.empty() && rule.kind != Kind::conflict;
+            const bool is_wanted = met.empty() && rule.kind != Rule::Kind::conflict;
             const Lit claimed =
                 met.emplace_back(formula_.fresh(is_wanted && formula_.guess(active)));
-            const bool may_decline = rule.kind != Kind::conflict &&
+            const bool may_decline = rule.kind != Rule::Kind::conflict &&
                                      std::ranges::any_of(alternative->edges, &spec::Edge::direct);
             formula_.imply(claimed, active);
+            const Lit asks =
+                counts_as_asking ? formula_.both(claimed, counts_as_asking(*alternative)) : claimed;
             when_described(slot, [=, this, &slot, &rule] {
                 const Lit actual = test_requirement(slot, *alternative);
                 formula_.imply(claimed, actual);
                 if (!may_decline) formula_.add({~active, ~actual, claimed});
-                if (rule.kind == Kind::conflict) return;
-                impose(slot, *alternative, claimed, author);
+                if (rule.kind == Rule::Kind::conflict) return;
+                impose(slot, *alternative, asks, author);
                 impose_on_neighbours(slot, *alternative, claimed, author);
             });
         }

@@ -230,10 +230,19 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
     const Package& package = *slot.package;
     if (package.recipe == nullptr) return;
     if (!spec.versions.is_any()) {
-        if (package.versions.empty()) formula_.add({~condition});
-        slot.version.restrict(formula_, condition, [&](std::size_t rank) {
-            return spec.versions.contains(package.versions[rank].version);
-        });
+        const auto matches = [&](const VersionOption& option) {
+            return spec.versions.contains(option.version);
+        };
+        if (std::ranges::any_of(package.versions, matches)) {
+            slot.version.restrict(formula_, condition, [&](std::size_t rank) {
+                return matches(package.versions[rank]);
+            });
+        } else {
+            const Lit on = because([&package, &spec] {
+                return Cause{no_such_version(package, spec.versions), {}};
+            });
+            formula_.imply(on, ~condition);
+        }
     }
     for (const spec::Variant& variant : spec.variants) {
         if (is_automatic_variant(variant.name)) continue;
@@ -243,7 +252,12 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
     if (!spec.hash.empty() || !spec.repo.empty() || spec.arch != spec::Arch{}) {
         Lits conjuncts;
         test_attributes(slot, {.repo = spec.repo, .hash = spec.hash, .arch = spec.arch}, conjuncts);
-        for (const Lit conjunct : conjuncts) formula_.imply(condition, conjunct);
+        const Lit is_so = formula_.all_of(std::move(conjuncts));
+        formula_.imply(condition, is_so != no ? is_so : ~because([&package, &spec] {
+                           const spec::Spec part{package.name, spec.repo, spec.hash, {},
+                                                 {},           {},        spec.arch};
+                           return Cause{part.str() + " is not to be had on this machine", {}};
+                       }));
     }
 
     const spec::Spec extras = extras_of(spec);
@@ -288,7 +302,12 @@ void Encoder::impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, A
         return was_built_with(node, edge, package.is_virtual);
     });
     Need* need = need_of(slot, package);
-    formula_.add({~condition, remembered, need != nullptr ? need->holds : no});
+    const auto never = [&](const std::string& name, std::string purpose) {
+        return ~because([&slot, &name, purpose = std::move(purpose)] {
+            return Cause{slot.package->name + " cannot depend directly on " + name + purpose, {}};
+        });
+    };
+    formula_.add({~condition, remembered, need != nullptr ? need->holds : never(package.name, "")});
     if (need == nullptr) return;
     if (package.is_virtual) {
         formula_.add({~condition, remembered, in_range(virtual_of(package), edge.spec.versions)});
@@ -297,7 +316,8 @@ void Encoder::impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, A
     for (const Option& option : need->options) {
         const Lit taken = formula_.both(condition, option.taken);
         for (const std::string& name : edge.virtuals) {
-            formula_.imply(taken, uses(slot, site_.package(name), *option.slot));
+            const Lit used = uses(slot, site_.package(name), *option.slot);
+            formula_.imply(taken, used != no ? used : never(package.name, " for " + name));
         }
         impose(*option.slot, edge.spec, taken, author);
     }

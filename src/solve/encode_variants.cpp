@@ -11,7 +11,7 @@
 namespace weft::solve {
 namespace {
 
-using Kind = spec::Variant::Kind;
+using VariantKind = spec::Variant::Kind;
 using recipe::VariantDef;
 
 bool has(const auto& values, std::string_view value) {
@@ -45,7 +45,7 @@ bool node_has(const spec::Node& node, std::string_view variant, std::string_view
 
 bool is_single(const VariantVars& variant) {
     return !variant.definitions.empty() &&
-           std::ranges::count(variant.definitions, Kind::multi, &VariantDef::kind) == 0;
+           std::ranges::count(variant.definitions, VariantKind::multi, &VariantDef::kind) == 0;
 }
 
 // Whether being asked for can make any difference to the value.
@@ -76,7 +76,7 @@ void Encoder::declare_variants(Slot& slot) {
         }
         const VariantDef& first = variant.definitions.front();
         variant.is_switch = variant.definitions.size() == 1 && first.when == recipe::always &&
-                            first.kind == Kind::boolean;
+                            first.kind == VariantKind::boolean;
     }
     for (const recipe::Demand& demand : package.demands) {
         VariantVars* variant = slot.variant(demand.variant);
@@ -203,7 +203,8 @@ void Encoder::define_value(Slot& slot, VariantVars& variant, ValueVars& value) {
     if (!variant.definitions.empty()) {
         allowing.push_back(~because([&package, &variant, text = value.text] {
             const VariantDef& last = variant.definitions.back();
-            return Cause{fmt::format("{} has {}={} only when {}", package.name, variant.name, text,
+            const spec::Variant taken{std::string(variant.name), {std::string(text)}, last.kind};
+            return Cause{fmt::format("{} has {} only when {}", package.name, taken.str(),
                                      package.recipe->specs.text(last.when)),
                          origin_of(last.place)};
         }));
@@ -223,13 +224,18 @@ void Encoder::exclude_values(Slot& slot, VariantVars& variant) {
         return;
     }
     if (const ValueVars* none = variant.find("none")) {
+        const Lit on = because([&slot, &variant] {
+            return Cause{fmt::format("{} cannot have {}=none beside another value",
+                                     slot.package->name, variant.name),
+                         {}};
+        });
         for (const Lit other : all) {
-            if (other != none->holds) formula_.add({~slot.built, ~none->holds, ~other});
+            if (other != none->holds) formula_.add({~on, ~slot.built, ~none->holds, ~other});
         }
     }
     for (std::size_t i = 0; i < variant.definitions.size(); ++i) {
         const VariantDef& definition = variant.definitions[i];
-        Lits rivals = definition.kind == Kind::multi ? Lits{} : all;
+        Lits rivals = definition.kind == VariantKind::multi ? Lits{} : all;
         const auto is_real = [](const auto& set) { return !has(set, "none"); };
         if (std::ranges::count_if(definition.disjoint_sets, is_real) > 1) {
             for (const auto& set : definition.disjoint_sets) {
@@ -320,7 +326,7 @@ void Encoder::price_value(Slot& slot, VariantVars& variant, const ValueVars& val
     for (std::size_t i = 0; i < variant.definitions.size(); ++i) {
         const VariantDef& definition = variant.definitions[i];
         if (is_default(*slot.package, definition, value.text)) {
-            if (definition.kind != Kind::multi) continue;
+            if (definition.kind != VariantKind::multi) continue;
             const Lit dropped = formula_.both(variant.chosen[i], ~value.holds);
             charge_node(slot, Cost::root_defaults, Cost::defaults, {dropped});
             continue;
@@ -346,7 +352,7 @@ void Encoder::test_variant(Slot& slot, const spec::Variant& wanted, Lits& conjun
         const ValueVars* value = value_of(slot, *variant, text);
         conjuncts.push_back(value != nullptr ? value->holds : no);
     }
-    if (!wanted.exact || wanted.kind == Kind::boolean) return;
+    if (!wanted.exact || wanted.kind == VariantKind::boolean) return;
     for (const ValueVars& value : variant->values) {
         if (!has(wanted.values, value.text)) conjuncts.push_back(~value.holds);
     }
@@ -380,20 +386,20 @@ void Encoder::propagate_variant(Slot& source, const spec::Variant& wanted, Lit c
             if (slots_[i].priced) inherit_variant(slots_[i], wanted, reach);
         }
     }
-    add_reason(mark(*known->second, source), condition);
+    mark(*known->second, source, condition);
 }
 
 // A node below the source takes a propagated value if it has the variant and the value.
 void Encoder::inherit_variant(Slot& slot, const spec::Variant& wanted, Reach& reach) {
     VariantVars* variant = slot.variant(wanted.name);
     if (variant == nullptr) return;
-    const Lit reached = mark(reach, slot).head;
-    if (formula_.guess(slot.present)) formula_.expect(reached);
+    const Lit is_below = reached(reach, slot);
+    if (formula_.guess(slot.present)) formula_.expect(is_below);
 
     Lit overruled = no;
     for (std::size_t i = variant->definitions.size(); i-- > 0;) {
         const VariantDef& definition = variant->definitions[i];
-        const Lit applies = holds(slot, slot.package->recipe->specs[definition.when], reached);
+        const Lit applies = holds(slot, slot.package->recipe->specs[definition.when], is_below);
         spec::Variant taken{wanted.name};
         std::ranges::copy_if(
             wanted.values, std::back_inserter(taken.values),

@@ -31,6 +31,7 @@ void Encoder::list_offers(Virtual& virt) {
     Lits all;
     for (const Provider& provider : package.providers) {
         for (Slot* slot : slots_of(*provider.package)) {
+            if (must_exist && slot->copy > 0 && is_kept_first(*provider.package)) break;
             Virtual::Offer& offer =
                 virt.offers.emplace_back(Virtual::Offer{slot, provider.rank, formula_.fresh()});
             all.push_back(offer.provides);
@@ -47,7 +48,10 @@ void Encoder::list_offers(Virtual& virt) {
         }
     }
     if (package.copies == 1) {
-        formula_.at_most_one(all);
+        formula_.at_most_one(
+            all, because([&package] {
+                return Cause{fmt::format("only one package can provide {}", package.name), {}};
+            }));
     } else {
         Counter counter(all);
         formula_.add({~counter.at_least(formula_, package.copies + 1)});
@@ -68,7 +72,8 @@ void Encoder::list_offers(Virtual& virt) {
     // best.
     const auto best = std::ranges::max_element(virt.offers, {}, [&](const Virtual::Offer& offer) {
         return std::pair(offer.slot->copy == 0 && site_.is_requested(offer.slot->package->name),
-                         offer.slot->copy == 0 && built(*offer.slot) != offer.slot->present);
+                         offer.slot->copy == 0 && package.rules.empty() &&
+                             built(*offer.slot) != offer.slot->present);
     });
     if (best != virt.offers.end()) formula_.expect(best->provides);
 }

@@ -11,10 +11,12 @@ Encoder::Encoder(Site& site, Purpose purpose)
             slot->root = formula_.either(slot->root, is_it);
     }
     for (const spec::Spec& root : site.roots()) request(root);
-    // Guesses about any node's compiler and runtimes are only good once the compilers are known.
-    for (const spec::NodePtr& compiler : site.compilers()) {
-        Slot* slot = slots_of(site.package(compiler->name)).front();
-        to_advance_.emplace_front(slot, Slot::Stage::described);
+    // Guesses about any node's runtimes are only good once its likely compiler is known.
+    if (Package& c = site.package("c"); c.is_virtual) {
+        for (const Virtual::Offer& offer : virtual_of(c).offers) {
+            if (formula_.guess(offer.provides))
+                to_advance_.emplace_front(offer.slot, Slot::Stage::described);
+        }
     }
     work_off();
 }
@@ -68,7 +70,9 @@ void Encoder::work_off() {
             complete(*slot);
         }
     }
-    for (Reach& reach : reaches_) extend(reach);
+    for (Virtual* virt : linked_) extend(*virt);
+    // NOLINTNEXTLINE(modernize-loop-convert): extending may append to it
+    for (std::size_t i = 0; i < reaches_.size(); ++i) extend(reaches_[i]);
     for (Rivalry& rivalry : rivalries_) extend(rivalry);
     for (Support* support : std::exchange(to_write_, {})) write(*support);
 }
@@ -110,17 +114,13 @@ std::vector<Slot*> Encoder::unread_supporters(const Support& support) {
     std::vector<Package*> packages;
     for (const std::string_view name : support.by) {
         Package& package = site_.package(name);
-        if (site_.is_reachable(package)) packages.push_back(&package);
+        if (site_.is_reachable(package, spec::dep::all)) packages.push_back(&package);
     }
-    if (support.by.empty()) packages = site_.dependents(*support.subject);
+    if (support.by.empty()) packages = site_.dependents(*support.subject, support.through);
 
     std::vector<Slot*> unread;
-    for (std::size_t i = 0; i < packages.size(); ++i) {
-        if (packages[i]->is_virtual) {
-            std::ranges::copy(site_.dependents(*packages[i]), std::back_inserter(packages));
-            continue;
-        }
-        for (Slot* slot : slots_of(*packages[i])) {
+    for (Package* package : packages) {
+        for (Slot* slot : slots_of(*package)) {
             // What cannot be built cannot ask for anything.
             const bool is_out =
                 formula_.settled(slot->present) == no ||
@@ -186,6 +186,20 @@ Slot& Encoder::root_slot(const spec::Spec& root, const Assignment& model) {
     return *std::ranges::find_if(places, [&](const auto& place) {
                 return model[place.second];
             })->first;
+}
+
+void Encoder::catch_up_with(const Encoder& other) {
+    for (const Slot& theirs : other.slots_) {
+        Slot& slot = *slots_of(*theirs.package)[theirs.copy];
+        advance(slot, theirs.stage);
+        if (theirs.is_pivot) forbid_cycles_through(slot);
+    }
+    work_off();
+    for (std::size_t i = 0; i < supports_.size(); ++i) {
+        Support& support = supports_[i];
+        if (support.rumour != no && unread_supporters(support).empty()) close(support);
+    }
+    work_off();
 }
 
 std::size_t Encoder::recipes_read() const {

@@ -36,6 +36,8 @@ public:
     [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
     [[nodiscard]] Slot& root_slot(const spec::Spec& root, const Assignment& model);
     [[nodiscard]] std::size_t recipes_read() const;
+    // Reads at once all that another encoder of the same site came to read.
+    void catch_up_with(const Encoder& other);
 
 private:
     using Specs = const spec::Spec&;
@@ -138,6 +140,7 @@ private:
     Lit uses(Slot& parent, Package& virt, const Slot& provider);
 
     // encode_compilers.cpp
+    bool is_kept_first(Package& compiler);
     void constrain_compilers(Slot& slot);
     void note_compiler(Slot& slot, const Package& language, std::string_view hash, Lit condition);
     void account_for_compilers(Slot& slot, const Lookalikes& group);
@@ -147,13 +150,19 @@ private:
     // encode_rules.cpp: conflicts and requirements.
     void declare_conflicts(Slot& slot);
     Lit conflicts_with_other(Slot& slot, Specs other);
-    std::span<const Lit> apply_rule(Slot& slot, const Package& owner, const Rule& rule, Lit active);
+    void declare_rules(Slot& slot);
+    std::span<const Lit> apply_rule(Slot& slot, const Package& owner, const Rule& rule, Lit active,
+                                    const std::function<Lit(Specs)>& counts_as_asking = {});
 
     // encode_reach.cpp
     Reach& new_reach(spec::DepTypes through, bool exact);
-    Support& mark(Reach& reach, Slot& slot);
+    Lit reached(Reach& reach, Slot& slot);
+    void mark(Reach& reach, Slot& slot, Lit a, Lit b = yes);
     void extend(Reach& reach);
     Lit in_root_set(Slot& slot);
+    Lit is_linked(Virtual& virt);
+    void extend(Virtual& virt);
+    void forbid_cycles_through(Slot& pivot);
     Lit below(std::string_view name, Slot& slot);
     void start_rivalry(Package& package);
     void extend(Rivalry& rivalry);
@@ -164,6 +173,7 @@ private:
     bool read_stubs(const Assignment& model);
     bool follow_rumours(const Assignment& model);
     bool break_cycles(const Assignment& model);
+    void forbid_cycle(const std::vector<std::pair<Slot*, Lit>>& steps);
     bool found_dependencies(Slot& slot, const Assignment& model);
     bool tie_targets(const Assignment& model);
     bool separate_rivals(const Assignment& model);
@@ -189,9 +199,11 @@ private:
     std::vector<Support*> to_write_;
 
     Reach* root_set_ = nullptr;
+    std::vector<Virtual*> linked_;
     std::map<std::string_view, Reach*> below_;
     std::vector<std::pair<const spec::Variant*, Reach*>> propagations_;
     std::set<std::tuple<Lit, Lit, const recipe::ProvidesDef*>> together_;
+    int cyclic_models_ = 0;
     Lit anything_built_;
     std::map<std::string_view, Lit> compilers_of_reused_;                   // by hash
     std::map<std::pair<std::string_view, std::string_view>, Lit> unmixed_;  // language, hash

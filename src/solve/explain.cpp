@@ -4,15 +4,14 @@
 
 #include <algorithm>
 
-#include "solve/encoder.hpp"
 #include "solve/search.hpp"
 
 namespace weft::solve {
 
-std::vector<Cause> explain(Site& site) {
+std::vector<Cause> explain(Site& site, const Encoder& failed) {
     Encoder encoder(site, Encoder::Purpose::explain);
+    encoder.catch_up_with(failed);
     Search search(encoder);
-    search.admit_stubs();
     Search::Outcome outcome = Search::Outcome::refined;
     while (outcome == Search::Outcome::refined) {
         Lits all;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "solve/package.hpp"
 #include "solve/request.hpp"
 #include "spec/target.hpp"
 
@@ -134,13 +135,9 @@ spec::NodePtr Externals::make_node(const config::External& setting) {
     for (const spec::Edge& edge : written.edges) {
         wanted.push_back({{}, edge.spec, edge.types, edge.virtuals});
     }
-    // An extension is of no use without what it extends.
-    for (const recipe::DependencyDef& dependency : recipe->dependencies) {
-        if (!wanted.empty()) break;
-        if (!dependency.extends || !node.satisfies(recipe->specs[dependency.when])) continue;
-        spec::Spec extended{.name = recipe->specs[dependency.spec].name};
-        if (entries_.count(extended.name) == 1) wanted.push_back({{}, std::move(extended)});
-    }
+    // Spack's files may leave out the one dependency that an external Python module must have.
+    if (wanted.empty() && recipe->is_python_module)
+        wanted.push_back({{}, {.name = std::string(python_package)}});
     std::vector<spec::Dependency> dependencies;
     dependencies.reserve(wanted.size());
     for (const auto& each : wanted) dependencies.push_back(resolve(setting, *recipe, node, each));

@@ -182,6 +182,15 @@ private:
         node.package_hash = base32(content.finish());
         for (spec::Dependency& edge : node.dependencies) edge.node = final(edge.node);
         each.sealed = spec::seal(std::move(node));
+
+        for (const Extras& extras : each.slot->extras) {
+            const spec::Variant* wanted = extras.spec->variant("patches");
+            if (wanted == nullptr || !model_[extras.condition]) continue;
+            if (each.sealed->has_attributes({.variants = {*wanted}})) continue;
+            throw Error(fmt::format("{}@{} does not have {}", recipe.name, each.node->version.str(),
+                                    wanted->str()),
+                        "patches follow from the recipes, and cannot be chosen");
+        }
     }
 
     [[nodiscard]] const spec::NodePtr& final(const spec::NodePtr& node) const {

@@ -26,20 +26,33 @@ bool has_compilers_of(const spec::Node& node, const spec::Node& source) {
     });
 }
 
+// Drafts have no hashes yet, by which spec::postorder would tell them apart.
+std::vector<const spec::Node*> linked_or_run_by(const spec::Node& source) {
+    std::vector<const spec::Node*> nodes{&source};
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        for (const spec::Dependency& edge : nodes[i]->dependencies) {
+            if ((edge.types & (spec::dep::link | spec::dep::run)) == 0) continue;
+            if (std::ranges::count(nodes, edge.node.get()) == 0) nodes.push_back(edge.node.get());
+        }
+    }
+    nodes.erase(nodes.begin());
+    return nodes;
+}
+
 void propagate(const Given& given, const std::map<const spec::Node*, std::vector<Given>*>& lists) {
-    const spec::NodePtr source(spec::NodePtr(), given.source);
-    for (const spec::NodePtr& below : spec::postorder({source}, spec::dep::link | spec::dep::run)) {
-        const auto list = lists.find(below.get());
-        if (below == source || list == lists.end() || !has_compilers_of(*below, *source)) continue;
+    const spec::Node* source = given.source;
+    for (const spec::Node* below : linked_or_run_by(*source)) {
+        const auto list = lists.find(below);
+        if (list == lists.end() || !has_compilers_of(*below, *source)) continue;
         bool has_own = false;
         for (const Given& other : *list->second) {
             if (other.flag.kind != given.flag.kind) continue;
-            has_own = has_own ||
-                      (other.source == below.get() && other.author.kind == Author::Kind::request);
+            has_own =
+                has_own || (other.source == below && other.author.kind == Author::Kind::request);
         }
         if (has_own) continue;
         for (const Given& other : *list->second) {
-            if (other.flag.kind != given.flag.kind || other.source == below.get() ||
+            if (other.flag.kind != given.flag.kind || other.source == below ||
                 other.source == given.source)
                 continue;
             throw Error(fmt::format("{} and {} cannot both propagate {} to {}", other.source->name,

@@ -23,6 +23,7 @@ struct Support {
     Lit head;
     const Package* subject = nullptr;
     std::vector<std::string_view> by;  // who may add reasons; if empty, any dependent of `subject`
+    spec::DepTypes through = spec::dep::all;  // that dependent's types of dependency on it
     Lits reasons;
     std::size_t written = 0;  // how many of them are in a clause
     Lit rumour;               // `head` itself until the first clause; `no` once closed
@@ -87,6 +88,8 @@ struct Slot {
     Lit built = no;  // see Encoder::built
     Lit root = no;
     Support* parents = nullptr;
+    int cycles = 0;         // how many it has been found in
+    bool is_pivot = false;  // all cycles through it are forbidden
 
     Ladder version, target, os, build_set;
     std::vector<std::string_view> oses;
@@ -150,6 +153,8 @@ struct Virtual {
     Support* users = nullptr;
     std::vector<Offer> offers;
     std::vector<Need*> needs;
+    Support* linked = nullptr;  // by a node in the roots' set; made only if the user names it
+    std::size_t needs_linked = 0;
     Lits by_roots;                                         // that a root provides it
     std::vector<std::pair<spec::VersionSet, Lit>> ranges;  // "its version is in this one"
 };
@@ -159,8 +164,9 @@ struct Reach {
     spec::DepTypes through = 0;
     bool exact = false;  // also false for all other slots, which costs a Support each
     bool skips_compilers = false;
-    std::unordered_map<const Slot*, Support*> marks;
-    std::function<void(Need&)> on_edge;  // called once for each possible edge
+    std::unordered_map<const Slot*, Lit> marks;
+    std::unordered_map<const Slot*, Support*> supports;  // if exact
+    std::function<void(Need&)> on_edge;                  // called once for each possible edge
     std::size_t needs_seen = 0;
 };
 

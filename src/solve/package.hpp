@@ -17,9 +17,14 @@ constexpr bool is_language(std::string_view name) {
     return name == "c" || name == "cxx" || name == "fortran" || name == "cuda-lang" ||
            name == "hip-lang";
 }
+// Names that mean something to Spack's solver, whatever the repository.
+constexpr std::string_view python_package = "python";
 constexpr std::string_view libc_virtual = "libc";
 constexpr std::string_view language_runtime_virtual = "fortran-rt";
 constexpr std::string_view wrapper_package = "compiler-wrapper";
+
+// Edges of these types put both ends in one unification set.
+constexpr spec::DepTypes not_build = spec::dep::all & ~spec::dep::build;
 
 // The rank of a provider that the settings do not list, and of a value that the recipe does not.
 constexpr long unlisted_rank = 100;
@@ -38,19 +43,18 @@ struct VersionOption {
 // that holds is the best. A preference's second alternative is the empty spec, and so is a
 // conflict's, where exactly one may hold.
 struct Rule {
+    using Kind = config::Requirement::Kind;
+
     std::vector<const spec::Spec*> alternatives;
     const spec::Spec* when = nullptr;
     std::string_view below;  // if named, only for what that package links to or runs
-    config::Requirement::Kind kind = config::Requirement::Kind::one_of;
+    Kind kind = Kind::one_of;
     long weight = 1;  // of each step down the alternatives
     std::string_view message;
     recipe::Place place;
     bool configured = false;
 
-    [[nodiscard]] bool takes_one() const {
-        using Kind = config::Requirement::Kind;
-        return kind == Kind::one_of || kind == Kind::conflict;
-    }
+    [[nodiscard]] bool takes_one() const { return kind == Kind::one_of || kind == Kind::conflict; }
 };
 
 struct Provider {
@@ -80,6 +84,9 @@ struct Package {
 
     std::optional<std::vector<spec::NodePtr>> candidates;  // see Site::candidates
 };
+
+// Says that no version of `package` that may be used is in `wanted`.
+std::string no_such_version(const Package& package, const spec::VersionSet& wanted);
 
 inline Origin origin_of(const recipe::Place& place) {
     return {std::string(place.file), static_cast<int>(place.line)};

@@ -8,10 +8,21 @@
 namespace weft::solve {
 namespace {
 
-constexpr spec::DepTypes not_build = spec::dep::all & ~spec::dep::build;
-
 bool is_edge(const Need& need, const Assignment& model) {
     return !need.target->is_virtual && model[need.holds];
+}
+
+// The needs through which a condition of `slot` can see `package`. None if it needs none for that.
+std::vector<const Need*> needs_that_show(Slot& slot, const Package& package) {
+    std::vector<const Package*> packages{&package};
+    for (const Provider& provider : package.providers) packages.push_back(provider.package);
+    std::vector<const Need*> needs;
+    for (const Package* each : packages) {
+        const auto is_it = [&](const auto& mention) { return mention.first->package == each; };
+        if (each == slot.package || std::ranges::any_of(slot.mentioned, is_it)) return {};
+        if (const Need* need = slot.need(*each)) needs.push_back(need);
+    }
+    return needs;
 }
 
 }  // namespace
@@ -68,17 +79,15 @@ bool Encoder::follow_rumours(const Assignment& model) {
 
 bool Encoder::break_cycles(const Assignment& model) {
     std::unordered_set<const Slot*> done;
-    std::vector<std::pair<const Slot*, Lit>> path;
-    bool found = false;
-    const auto visit = [&](const auto& self, const Slot& slot) -> void {
+    std::vector<std::pair<Slot*, Lit>> path;
+    std::vector<Slot*> culprits;
+    const auto visit = [&](const auto& self, Slot& slot) -> void {
         if (done.contains(&slot)) return;
-        if (const auto start =
-                std::ranges::find(path, &slot, [](const auto& step) { return step.first; });
-            start != path.end()) {
-            Lits cycle;
-            for (const auto& step : std::span(start, path.end())) cycle.push_back(step.second);
-            formula_.forbid(cycle);
-            found = true;
+        const auto start =
+            std::ranges::find(path, &slot, [](const auto& step) { return step.first; });
+        if (start != path.end()) {
+            forbid_cycle({start, path.end()});
+            for (const auto& step : std::span(start, path.end())) culprits.push_back(step.first);
             return;
         }
         for (const Need& need : slot.needs) {
@@ -90,10 +99,28 @@ bool Encoder::break_cycles(const Assignment& model) {
         }
         done.insert(&slot);
     };
-    for (const Slot& slot : slots_) {
+    for (Slot& slot : slots_) {
         if (model[slot.present]) visit(visit, slot);
     }
-    return found;
+    if (culprits.empty()) return false;
+
+    // A tangle has more cycles than can be forbidden one by one, but they share few nodes.
+    constexpr int rounds_one_by_one = 3;
+    if (++cyclic_models_ > rounds_one_by_one) {
+        for (Slot* slot : culprits) ++slot->cycles;
+        forbid_cycles_through(**std::ranges::max_element(culprits, {}, &Slot::cycles));
+    }
+    return true;
+}
+
+void Encoder::forbid_cycle(const std::vector<std::pair<Slot*, Lit>>& steps) {
+    Lits together{because([steps] {
+        std::string text = "these would depend on each other in a cycle: ";
+        for (const auto& step : steps) text += step.first->package->name + " -> ";
+        return Cause{text + steps.front().first->package->name, {}};
+    })};
+    for (const auto& step : steps) together.push_back(step.second);
+    formula_.forbid(together);
 }
 
 // `depends_on("hdf5+mpi", when="^hdf5")` must not be the only reason for hdf5.
@@ -107,32 +134,23 @@ bool Encoder::found_dependencies(Slot& slot, const Assignment& model) {
     for (const Need& need : slot.needs) {
         if (model[need.holds]) unfounded.push_back(&need);
     }
-    // Whether a condition on `name` can only hold through a need that is unfounded.
-    const auto needs_unfounded = [&](const std::string& name) {
-        Package& package = site_.package(name);
-        const auto is_visible = [&](const Package& other) {
-            return &other == slot.package ||
-                   std::ranges::any_of(slot.mentioned, [&](const auto& pair) {
-                       return pair.first->package == &other;
-                   });
-        };
-        const auto is_needed_itself = [&](const Provider& provider) {
-            const Need* need = slot.need(*provider.package);
-            return is_visible(*provider.package) ||
-                   (need != nullptr &&
-                    std::ranges::any_of(need->reasons, [&](const Reason& reason) {
-                        return reason.via == nullptr || reason.via->target != &package;
-                    }));
-        };
-        return std::ranges::count(unfounded, slot.need(package)) > 0 && !is_visible(package) &&
-               std::ranges::none_of(package.providers, is_needed_itself);
+    const auto is_unfounded = [&](const Need* need) {
+        return std::ranges::count(unfounded, need) > 0;
+    };
+    // An edge of a condition that, in this model, only unfounded needs can meet.
+    const auto weak_edge = [&](const Reason& reason) -> std::vector<const Need*> {
+        for (const spec::Edge& edge : reason.when != nullptr ? std::span(reason.when->edges)
+                                                             : std::span<const spec::Edge>()) {
+            const auto ways = needs_that_show(slot, site_.package(edge.spec.name));
+            const auto is_sound = [&](const Need* way) {
+                return model[way->holds] && !is_unfounded(way);
+            };
+            if (!ways.empty() && std::ranges::none_of(ways, is_sound)) return ways;
+        }
+        return {};
     };
     const auto is_outside = [&](const Reason& reason) {
-        if (std::ranges::count(unfounded, reason.via) > 0) return false;
-        return reason.when == nullptr ||
-               std::ranges::none_of(reason.when->edges, [&](const spec::Edge& edge) {
-                   return needs_unfounded(edge.spec.name);
-               });
+        return !is_unfounded(reason.via) && weak_edge(reason).empty();
     };
     const auto is_founded = [&](const Need* need) {
         return std::ranges::any_of(
@@ -148,6 +166,9 @@ bool Encoder::found_dependencies(Slot& slot, const Assignment& model) {
     for (const Need* need : unfounded) {
         for (const Reason& reason : need->reasons) {
             if (is_outside(reason)) outside.push_back(reason.holds);
+            for (const Need* way : weak_edge(reason)) {
+                if (!is_unfounded(way)) outside.push_back(way->holds);
+            }
         }
     }
     for (const Need* need : unfounded) formula_.imply_any(need->holds, outside);

@@ -1,15 +1,12 @@
 #include "solve/search.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace weft::solve {
 
 // Unknowns are assumed false until one is found to stand in the way: left free from the start,
 // they would be used for no reason, and each use has a recipe read.
-Lits Search::denials() const {
-    Lits unknowns = problem_.rumours();
-    if (!stubs_admitted_) std::ranges::copy(problem_.stubs(), std::back_inserter(unknowns));
+Lits Search::denials(const Lits& unknowns) const {
     Lits denied;
     for (const Lit unknown : unknowns) {
         if (!admitted_.contains(unknown)) denied.push_back(~unknown);
@@ -32,7 +29,8 @@ bool Search::admit(std::span<const Lit> failed, std::span<const Lit> denials) {
 Search::Outcome Search::attempt(std::span<const Lit> wanted) {
     Formula& formula = problem_.formula();
     while (true) {
-        const Lits denied = denials();
+        Lits denied = denials(problem_.rumours());
+        std::ranges::copy(denials(problem_.stubs()), std::back_inserter(denied));
         Lits assumptions(wanted.begin(), wanted.end());
         assumptions.insert(assumptions.end(), denied.begin(), denied.end());
         if (formula.solve(assumptions)) {
@@ -47,7 +45,8 @@ Search::Outcome Search::attempt(std::span<const Lit> wanted) {
 // of each clash. Stubs are free, so that all those on one frontier are read in one round.
 bool Search::find_good_answer() {
     Formula& formula = problem_.formula();
-    const bool stubs_were_admitted = std::exchange(stubs_admitted_, true);
+    constexpr std::size_t patience = 16;  // beyond it, wishes are given up wholesale
+    std::size_t clashes = 0;
     std::set<Lit> given_up;
     while (true) {
         Lits wishes;
@@ -59,17 +58,18 @@ bool Search::find_good_answer() {
                 if (wish.variable() != 1 && !given_up.contains(wish)) wishes.push_back(wish);
             }
         }
-        const Lits denied = denials();
+        const Lits denied = denials(problem_.rumours());
         Lits assumptions = denied;
         assumptions.insert(assumptions.end(), wishes.begin(), wishes.end());
 
         if (formula.solve(assumptions)) {
             if (problem_.refine(formula.model())) continue;
-            stubs_admitted_ = stubs_were_admitted;
             return true;
         }
         if (const Lits clash = formula.core(wishes); !clash.empty()) {
             given_up.insert(clash.back());
+            if (given_up.size() > patience) given_up.insert(clash.begin(), clash.end());
+            if (++clashes > 2 * patience) given_up.insert(wishes.begin(), wishes.end());
         } else if (!admit(formula.core(denied), denied)) {
             return false;
         }

@@ -27,16 +27,13 @@ public:
 
     // Unknowns that were let loose for one question should not be for the next.
     void forget() { admitted_.clear(); }
-    // For when the question is whether there is any answer, and most stubs will be needed.
-    void admit_stubs() { stubs_admitted_ = true; }
 
 private:
-    [[nodiscard]] Lits denials() const;
+    [[nodiscard]] Lits denials(const Lits& unknowns) const;
     bool admit(std::span<const Lit> failed, std::span<const Lit> denials);
 
     Relaxation& problem_;
     std::set<Lit> admitted_;
-    bool stubs_admitted_ = false;
     Lits core_;
 };
 

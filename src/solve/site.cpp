@@ -77,21 +77,16 @@ void Site::check_versions(const spec::Spec& root) {
         if (std::ranges::none_of(asked.versions, matches, &VersionOption::version)) {
             std::vector<std::string_view> known;
             for (const recipe::VersionDef& definition : asked.recipe->versions) {
-                if (matches(spec::Version::parse(definition.version))) {
-                    throw Error(fmt::format("only deprecated versions of {} match @{}", root.name,
-                                            root.versions.str()),
-                                "allow them with --deprecated");
-                }
                 if (!definition.deprecated) known.push_back(definition.version);
             }
-            if (known.empty() && root.versions.is_any()) {
+            if (asked.recipe->versions.empty() && root.versions.is_any()) {
                 throw Error(
                     fmt::format("{} has no version to build, and was not found", root.name),
                     "install it on the host, or name it under `externals` in packages.yaml");
             }
             known.resize(std::min<std::size_t>(known.size(), 8));
             throw Error(
-                fmt::format("no version of {} matches @{}", root.name, root.versions.str()),
+                no_such_version(asked, root.versions),
                 known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", ")));
         }
     }
@@ -137,44 +132,6 @@ Package& Site::package(std::string_view name) {
         package.copies = copies;
     }
     return package;
-}
-
-// Walks names alone, which the index keeps apart from the recipes.
-void Site::map_dependents() {
-    std::vector<Package*> reached;
-    const auto reach = [&](Package& target, Package* dependent) {
-        const auto [entry, is_new] = dependents_.try_emplace(&target);
-        if (dependent != nullptr) entry->second.push_back(dependent);
-        if (is_new) reached.push_back(&target);
-    };
-    for (const spec::Spec& root : roots_) reach(package(root.name), nullptr);
-    for (const recipe::RuntimeRule& rule : runtime_rules_) {
-        if (rule.kind == recipe::RuntimeRule::Kind::depends_on) {
-            reach(package(rule.spec.name), nullptr);
-        }
-    }
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-        Package& current = *reached[i];
-        if (current.is_virtual) {
-            for (const Provider& provider : load(current).providers) {
-                reach(*provider.package, &current);
-            }
-            continue;
-        }
-        for (const std::string_view name : problem_.catalog.dependency_names(current.name)) {
-            reach(package(name), &current);
-        }
-    }
-}
-
-const std::vector<Package*>& Site::dependents(const Package& package) {
-    static const std::vector<Package*> none;
-    return is_reachable(package) ? dependents_.at(&package) : none;
-}
-
-bool Site::is_reachable(const Package& package) {
-    if (dependents_.empty()) map_dependents();
-    return dependents_.contains(&package);
 }
 
 }  // namespace weft::solve

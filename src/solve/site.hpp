@@ -46,9 +46,10 @@ public:
     const std::vector<bool>& supported_targets(const spec::Node& compiler);
     [[nodiscard]] const std::vector<std::string_view>& oses() const { return oses_; }
 
-    // The packages with a directive on `package`, among all that the roots could lead to.
-    const std::vector<Package*>& dependents(const Package& package);
-    bool is_reachable(const Package& package);
+    // Whether the roots could lead to `package` by dependencies of these types, and the packages
+    // that could be the last step. Conditions are ignored. In site_graph.cpp.
+    bool is_reachable(const Package& package, spec::DepTypes types);
+    std::vector<Package*> dependents(const Package& package, spec::DepTypes types);
 
     const spec::Spec& keep(spec::Spec spec) { return kept_.emplace_back(std::move(spec)); }
     std::vector<std::string>& warnings() { return warnings_; }
@@ -56,7 +57,6 @@ public:
 private:
     void read_request();
     void read_settings();
-    void map_dependents();
     void check_versions(const spec::Spec& root);
 
     void load_virtual(Package& package);
@@ -77,6 +77,10 @@ private:
     void add_runtime_rules(const spec::Node& compiler, const std::optional<host::Libc>& libc);
     void list_targets();
     void rank_targets();
+
+    using Dependents = std::unordered_map<const Package*, std::vector<Package*>>;
+    std::vector<std::string_view> dependency_names(Package& package, spec::DepTypes types);
+    const Dependents& map_dependents(spec::DepTypes types);
 
     [[nodiscard]] const config::Package* settings_of(std::string_view name) const;
     const spec::Spec& expanded(const spec::Spec& written);
@@ -101,7 +105,7 @@ private:
     std::unordered_map<const spec::Node*, std::vector<bool>> supported_targets_;
     std::vector<std::string_view> oses_;  // that nodes can be built for, best first
 
-    std::unordered_map<const Package*, std::vector<Package*>> dependents_;
+    std::map<spec::DepTypes, Dependents> dependents_;
     std::deque<spec::Spec> kept_;
     std::vector<std::string> warnings_;
 };

@@ -11,8 +11,6 @@
 namespace weft::solve {
 namespace {
 
-using Kind = config::Requirement::Kind;
-
 const spec::Spec anything;
 
 auto merit(const VersionOption& option) {
@@ -38,6 +36,17 @@ std::vector<spec::Spec> propagated_preferences(const spec::Edge& edge) {
 
 }  // namespace
 
+std::string no_such_version(const Package& package, const spec::VersionSet& wanted) {
+    const bool is_deprecated =
+        std::ranges::any_of(package.recipe->versions, [&](const recipe::VersionDef& old) {
+            return wanted.contains(spec::Version::parse(old.version));
+        });
+    return is_deprecated
+               ? fmt::format("only deprecated versions of {} match @{} (--deprecated allows them)",
+                             package.name, wanted.str())
+               : fmt::format("no version of {} matches @{}", package.name, wanted.str());
+}
+
 Package& Site::load(Package& package) {
     if (std::exchange(package.loaded, true)) return package;
     if (package.is_virtual) {
@@ -57,7 +66,7 @@ void Site::load_virtual(Package& package) {
         if (!name.empty() && std::ranges::count(order, name) == 0) order.push_back(name);
     };
     for (const Rule& rule : package.rules) {
-        if (!rule.when->empty() || rule.kind == Kind::conflict) continue;
+        if (!rule.when->empty() || rule.kind == Rule::Kind::conflict) continue;
         for (const spec::Spec* alternative : rule.alternatives) append(alternative->name);
     }
     if (const auto listed = problem_.packages.providers.find(package.name);
@@ -67,7 +76,7 @@ void Site::load_virtual(Package& package) {
         }
     }
     for (const Rule& rule : package.rules) {
-        if (!rule.when->empty() || rule.kind != Kind::conflict) continue;
+        if (!rule.when->empty() || rule.kind != Rule::Kind::conflict) continue;
         const spec::Spec& banned = *rule.alternatives.front();
         if (banned == spec::Spec{.name = banned.name}) std::erase(order, banned.name);
     }
@@ -229,7 +238,7 @@ void Site::gather_rules(Package& package) {
                         package.rules.push_back({.alternatives = {&keep(preference), &anything},
                                                  .when = &anything,
                                                  .below = parent.name,
-                                                 .kind = Kind::prefer,
+                                                 .kind = Rule::Kind::prefer,
                                                  .weight = 2});
                     }
                 }
@@ -241,15 +250,17 @@ void Site::gather_rules(Package& package) {
                 rule.alternatives.push_back(&recipe->specs[id]);
             }
             rule.when = &recipe->specs[directive.when];
-            rule.kind = directive.exactly_one ? Kind::one_of : Kind::any_of;
+            rule.kind = directive.exactly_one ? Rule::Kind::one_of : Rule::Kind::any_of;
             rule.message = directive.message;
             rule.place = directive.place;
         }
     }
 
     // A package's own `require`, `prefer` or `conflict` replaces that of `all`.
-    const auto section = [](Kind kind) { return kind == Kind::any_of ? Kind::one_of : kind; };
-    std::vector<Kind> own_sections;
+    const auto section = [](Rule::Kind kind) {
+        return kind == Rule::Kind::any_of ? Rule::Kind::one_of : kind;
+    };
+    std::vector<Rule::Kind> own_sections;
     if (const config::Package* own = settings_of(package.name)) {
         for (const config::Requirement& setting : own->requirements) {
             own_sections.push_back(section(setting.kind));
@@ -272,7 +283,7 @@ void Site::add_configured_rule(Package& package, const config::Requirement& sett
               .configured = true};
     if (for_all && !applies_to(*rule.when, package)) return;
 
-    const bool is_hard = setting.kind == Kind::one_of || setting.kind == Kind::any_of;
+    const bool is_hard = setting.kind == Rule::Kind::one_of || setting.kind == Rule::Kind::any_of;
     for (const spec::Spec& written : setting.alternatives) {
         const spec::Spec& alternative = expanded(written);
         if (for_all) {

@@ -63,7 +63,7 @@ Solution solve(const Problem& problem) {
         }
         stopwatch.lap("check");
     } else {
-        solution.causes = explain(site);
+        solution.causes = explain(site, encoder);
         stopwatch.lap("explain");
     }
     solution.warnings = std::move(site.warnings());

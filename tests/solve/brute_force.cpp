@@ -214,18 +214,28 @@ private:
 
         cost(provider, providers) += book_.entries[v].provider_costs.at(provider);
         for (const Entry::Requirement& requirement : book_.entries[v].requirements) {
-            judge_requirement(requirement, [&](const Asks& asks) {
+            judge_requirement(v, requirement, [&](const Asks& asks) {
                 return asks.empty() || (asks.front().name == provider && holds(provider, asks));
             });
         }
     }
 
-    void judge_requirement(const Entry::Requirement& requirement, const auto& is_met) {
+    // Spack lets an inactive requirement cancel what a like alternative of an active one asks for.
+    [[nodiscard]] bool is_muted(std::size_t p, const Asks& alternative) const {
+        return std::ranges::any_of(book_.entries[p].requirements, [&](const auto& other) {
+            return !holds(p, other.when) && std::ranges::count(other.alternatives, alternative) > 0;
+        });
+    }
+
+    void judge_requirement(std::size_t owner, const Entry::Requirement& requirement,
+                           const auto& is_met) {
         long met = 0;
         for (const Asks& alternative : requirement.alternatives) {
             if (is_met(alternative)) {
                 ++met;
-                for (const Ask& ask : alternative) impose(ask);
+                if (!is_muted(owner, alternative)) {
+                    for (const Ask& ask : alternative) impose(ask);
+                }
             }
             if (met == 0) ++score_.requirements;
         }
@@ -237,7 +247,7 @@ private:
         const Entry& entry = book_.entries[p];
         for (const Entry::Requirement& requirement : entry.requirements) {
             if (!holds(p, requirement.when)) continue;
-            judge_requirement(requirement, [&](const Asks& asks) { return holds(p, asks); });
+            judge_requirement(p, requirement, [&](const Asks& asks) { return holds(p, asks); });
         }
         for (const auto& [what, when] : entry.conflicts) {
             insist(!choice(p).is_built() || !holds(p, what) || !holds(p, when));

@@ -84,6 +84,7 @@ private:
 
     std::string condition(const Sketch& sketch) {
         if (chance(75)) return constraint(sketch);
+        if (!virtuals_.empty() && chance(20)) return "^" + pick(virtuals_);
         if (sketch.dependencies.empty() || chance(20)) return "^" + asking(pick(sketches_), 50);
         return "^" + asking(*named(pick(sketch.dependencies)), 70);
     }
@@ -267,6 +268,7 @@ private:
         const auto other = [&]() -> Sketch& { return sketches_[1 + below(sketches_.size() - 1)]; };
         world_.request = asking(sketches_[0], 25);
         if (chance(18)) world_.request += " ^" + asking(other(), 60);
+        if (!virtuals_.empty() && chance(8)) world_.request += " ^" + pick(virtuals_) + range(3);
         if (chance(10)) world_.request += " " + asking(other(), 30);
     }
 

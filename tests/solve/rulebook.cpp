@@ -42,7 +42,7 @@ std::size_t Rulebook::index_of(std::string_view name) const {
 }
 
 Ask Rulebook::ask(const spec::Spec& spec, std::string_view owner) const {
-    Ask result{index_of(spec.name.empty() ? owner : spec.name), {}, spec.variants};
+    Ask result{index_of(spec.name.empty() ? owner : spec.name), {}, spec.variants, spec.versions};
     const Entry& entry = entries[result.name];
     for (const spec::Variant& variant : spec.variants) {
         if (std::ranges::count(entry.recipe->variants, variant.name, &recipe::VariantDef::name) ==

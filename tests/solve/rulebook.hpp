@@ -17,6 +17,9 @@ struct Ask {
     std::size_t name = 0;
     std::vector<bool> met_by;  // for each choice; of a virtual, for each of its versions
     std::vector<spec::Variant> variants;
+    spec::VersionSet versions;
+
+    bool operator==(const Ask&) const = default;
 };
 
 // A spec: the ask of the package itself, then those after `^`.
