@@ -54,7 +54,7 @@ void Encoder::request(Specs root) {
         somewhere.push_back(is_it);
         add_reason(*slot->parents, is_it);
         if (formula_.guess(is_it)) advance(*slot, Slot::Stage::described);
-        request_node(*slot, own, is_it);
+        request_node(*slot, own, is_it, yes);
         for (const spec::Edge& edge : root.edges) {
             if (!edge.direct) request_below(*slot, edge, is_it);
         }
@@ -62,9 +62,11 @@ void Encoder::request(Specs root) {
     formula_.add(somewhere);
 }
 
-void Encoder::request_node(Slot& slot, Specs node, Lit condition) {
+// To ask for any part of a node is to ask for the node, whose switch is `named`.
+void Encoder::request_node(Slot& slot, Specs node, Lit condition, Lit named) {
     for (spec::Spec& part : parts_of(node)) {
         const Lit on = because(asked(part.str()));
+        formula_.imply(on, named);
         impose(slot, site_.keep(std::move(part)), formula_.both(on, condition), user);
     }
 }
@@ -72,14 +74,13 @@ void Encoder::request_node(Slot& slot, Specs node, Lit condition) {
 // `^name` must be a direct dependency of the root, or one that some root links to or runs.
 void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
     Package& package = site_.package(edge.spec.name);
-    Lit wanted = formula_.both(
-        condition, because([&root, &edge] {
-            return Cause{
-                fmt::format("you asked for ^{}, which {} must then link to, run, or depend on "
-                            "directly",
-                            edge.spec.name, root.package->name),
-                {"command line"}};
-        }));
+    const Lit named = because([&root, &edge] {
+        return Cause{
+            fmt::format("you asked for ^{}, which {} must then link to, run, or depend on directly",
+                        edge.spec.name, root.package->name),
+            {"command line"}};
+    });
+    Lit wanted = formula_.both(condition, named);
     if (edge.when) {
         const Lit applies = formula_.fresh();
         when_described(root, [this, &root, &edge, applies] {
@@ -129,7 +130,7 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
             formula_.imply(pick, provides(site_.package(name), *slot));
         }
         if (!edge.when) root.mentioned.emplace_back(slot, pick);
-        request_node(*slot, own, pick);
+        request_node(*slot, own, pick, named);
         if (likely) {
             formula_.expect(slot->present);
             when_described(root, [this, slot = slot] { advance(*slot, Slot::Stage::described); });

@@ -64,7 +64,7 @@ private:
     // encode_request.cpp
     std::vector<std::pair<Slot*, Lit>> places_of(Specs root);
     void request(Specs root);
-    void request_node(Slot& slot, Specs node, Lit condition);
+    void request_node(Slot& slot, Specs node, Lit condition, Lit named);
     void request_below(Slot& root, const spec::Edge& edge, Lit condition);
 
     // encode_node.cpp: a slot's two stages.
