@@ -107,6 +107,14 @@ def upstream(args: argparse.Namespace) -> tuple[Program, Program]:
     return ours, Program(site.spack_command(), site.spack_environment())
 
 
+def on_clone_of_upstream(args: argparse.Namespace) -> Program:
+    """weft on its own clone of $SPACK_PACKAGES, as after `repo add spack-packages`."""
+    checkout = upstream_recipes().parents[2]
+    commit = subprocess.check_output(["git", "-C", checkout, "rev-parse", "HEAD"], text=True)
+    repo = {"git": checkout.as_uri(), "commit": commit.strip()}
+    return upstream(args)[0]("-C", write_scope(args.home / "clone", {"repos:": {"builtin": repo}}))
+
+
 def on_copy_of_upstream(args: argparse.Namespace, folder: Path) -> tuple[Program, Path]:
     """weft with an empty home, and the copy of the recipes that it reads, all under `folder`."""
     recipes = shutil.copytree(upstream_recipes(), folder / "spack_repo/builtin")

@@ -15,7 +15,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from measure import Program, parser, upstream
+from measure import Program, on_clone_of_upstream, parser
 
 
 class Result(NamedTuple):
@@ -45,7 +45,7 @@ def main() -> int:
     arguments.add_argument("--jobs", type=int, default=1, help="solves at once")
     arguments.add_argument("--every", type=int, default=1, help="take only each Nth recipe")
     args = arguments.parse_args()
-    weft, _ = upstream(args)
+    weft = on_clone_of_upstream(args)
     names = subprocess.check_output(weft("list").words, env=weft.env, text=True).split()
     weft("spec", "zlib").succeed()  # asks the compilers what is asked only once
 
