@@ -7,10 +7,10 @@ stated conflict, within the limit.
 
 from __future__ import annotations
 
+import math
 import statistics
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -26,22 +26,23 @@ class Result(NamedTuple):
 
 
 def solve(weft: Program, name: str, limit: float) -> Result:
-    start = time.perf_counter()
-    try:
-        run = weft("spec", name).run(timeout=limit)
-    except subprocess.TimeoutExpired:
-        return Result(name, "out of time", limit, "")
-    seconds = time.perf_counter() - start
+    # CPU time, which is a solve's wall time on an idle machine and stays true on a busy one.
+    capped = ["prlimit", f"--cpu={math.ceil(limit)}", "time", "--quiet", "--format=%U %S"]
+    run = Program([*capped, *weft("spec", name).words], weft.env).run()
+    *messages, usage = run.stderr.splitlines()
+    seconds = sum(map(float, usage.split()))
+    if seconds >= limit - 0.1:
+        return Result(name, "out of time", seconds, "")
     if run.returncode == 0:
         return Result(name, "solved", seconds, "")
     conflict = run.returncode == 1 and "error: no solution" in run.stderr
     outcome = "conflict" if conflict else "other error" if run.returncode == 1 else "crashed"
-    return Result(name, outcome, seconds, " ".join(run.stderr.split()))
+    return Result(name, outcome, seconds, " ".join(messages))
 
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("--limit", type=float, default=5, help="seconds for one solve")
+    arguments.add_argument("--limit", type=float, default=5, help="CPU seconds for one solve")
     arguments.add_argument("--jobs", type=int, default=1, help="solves at once")
     arguments.add_argument("--every", type=int, default=1, help="take only each Nth recipe")
     args = arguments.parse_args()

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/file.hpp"
+#include "base/memory.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/context.hpp"
@@ -64,6 +65,7 @@ Error no_solution(const std::vector<spec::Spec>& roots, const std::vector<solve:
 
 std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
                                          const SolveOptions& options) {
+    prefer_huge_pages();
     const store::Store& store = context.store();
     for (spec::Spec& root : roots) resolve_hashes(root, store);
     config::Concretizer concretizer = context.concretizer();

@@ -149,11 +149,14 @@ Lits Encoder::rumours() const {
     return lits;
 }
 
-void Encoder::examine(Lit unknown) {
-    const auto support = std::ranges::find(supports_, unknown, &Support::rumour);
-    if (support == supports_.end()) return;
-    if (Support& found = *support; unread_supporters(found).empty()) close(found);
+std::size_t Encoder::examine(Lit unknown) {
+    const auto found = std::ranges::find(supports_, unknown, &Support::rumour);
+    if (found == supports_.end()) return 1;  // a stub
+    Support& support = *found;
+    const std::size_t unread = unread_supporters(support).size();
+    if (unread == 0) close(support);
     work_off();
+    return unread;
 }
 
 void Encoder::charge(Cost cost, const Term& term, bool for_built) {

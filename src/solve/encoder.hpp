@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const Objective& objective() const override { return objective_; }
     [[nodiscard]] Lits stubs() const override;
     [[nodiscard]] Lits rumours() const override;
-    void examine(Lit unknown) override;
+    std::size_t examine(Lit unknown) override;
     bool refine(const Assignment& model) override;
 
     [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }

@@ -25,8 +25,8 @@ public:
     [[nodiscard]] virtual Lits stubs() const = 0;
     // Unknowns that say "some unread recipe asks for this".
     [[nodiscard]] virtual Lits rumours() const = 0;
-    // Makes a rumour false for good if no unread recipe could make it true.
-    virtual void examine(Lit unknown) = 0;
+    // How many recipes it would take to look into an unknown. If none, it is false from now on.
+    virtual std::size_t examine(Lit unknown) = 0;
 
     // Writes down what `model` leans on or breaks. False if there is nothing: it is a real answer.
     virtual bool refine(const Assignment& model) = 0;

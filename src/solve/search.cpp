@@ -14,30 +14,45 @@ Lits Search::denials(const Lits& unknowns) const {
     return denied;
 }
 
-bool Search::admit(std::span<const Lit> failed, std::span<const Lit> denials) {
-    const std::set<Lit> in_core(failed.begin(), failed.end());
+// Of the unknowns that stand in the way, lets loose those that are cheap to look into.
+bool Search::admit(std::span<const Lit> failed) {
+    constexpr std::size_t few = 8;
+    std::vector<std::pair<std::size_t, Lit>> by_effort;
+    for (const Lit denial : failed) by_effort.emplace_back(problem_.examine(~denial), ~denial);
+    std::ranges::sort(by_effort);
+    for (const auto& [effort, unknown] : by_effort) {
+        if (effort > std::max(few, 2 * by_effort.front().first)) break;
+        admitted_.insert(unknown);
+    }
+    return !failed.empty();
+}
+
+// A rumour that had to be admitted to prove a bound may be used by a model that has no need of it.
+// So one that is in use is denied again, once, before hundreds of recipes are read for it.
+bool Search::doubt(std::set<Lit>& doubted) {
+    const Assignment& model = problem_.formula().model();
     bool any = false;
-    for (const Lit denial : denials) {
-        if (!in_core.contains(denial)) continue;
-        problem_.examine(~denial);
-        admitted_.insert(~denial);
-        any = true;
+    for (const Lit rumour : problem_.rumours()) {
+        if (!model[rumour] || !doubted.insert(rumour).second) continue;
+        any = admitted_.erase(rumour) > 0 || any;
     }
     return any;
 }
 
 Search::Outcome Search::attempt(std::span<const Lit> wanted) {
     Formula& formula = problem_.formula();
+    std::set<Lit> doubted;
     while (true) {
         Lits denied = denials(problem_.rumours());
         std::ranges::copy(denials(problem_.stubs()), std::back_inserter(denied));
         Lits assumptions(wanted.begin(), wanted.end());
         assumptions.insert(assumptions.end(), denied.begin(), denied.end());
         if (formula.solve(assumptions)) {
+            if (doubt(doubted)) continue;
             return problem_.refine(formula.model()) ? Outcome::refined : Outcome::found;
         }
         core_ = formula.core(wanted);
-        if (!admit(formula.core(denied), denied)) return Outcome::refuted;
+        if (!admit(formula.core(denied))) return Outcome::refuted;
     }
 }
 
@@ -70,7 +85,7 @@ bool Search::find_good_answer() {
             given_up.insert(clash.back());
             if (given_up.size() > patience) given_up.insert(clash.begin(), clash.end());
             if (++clashes > 2 * patience) given_up.insert(wishes.begin(), wishes.end());
-        } else if (!admit(formula.core(denied), denied)) {
+        } else if (!admit(formula.core(denied))) {
             return false;
         }
     }

@@ -30,7 +30,8 @@ public:
 
 private:
     [[nodiscard]] Lits denials(const Lits& unknowns) const;
-    bool admit(std::span<const Lit> failed, std::span<const Lit> denials);
+    bool admit(std::span<const Lit> failed);
+    bool doubt(std::set<Lit>& doubted);
 
     Relaxation& problem_;
     std::set<Lit> admitted_;

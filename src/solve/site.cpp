@@ -79,15 +79,14 @@ void Site::check_versions(const spec::Spec& root) {
             for (const recipe::VersionDef& definition : asked.recipe->versions) {
                 if (!definition.deprecated) known.push_back(definition.version);
             }
-            if (asked.recipe->versions.empty() && root.versions.is_any()) {
-                throw Error(
-                    fmt::format("{} has no version to build, and was not found", root.name),
-                    "install it on the host, or name it under `externals` in packages.yaml");
-            }
             known.resize(std::min<std::size_t>(known.size(), 8));
-            throw Error(
-                no_such_version(asked, root.versions),
-                known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", ")));
+            std::string hint =
+                known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", "));
+            if (asked.recipe->versions.empty()) {
+                hint = "install it on the host, or name it under `externals` in packages.yaml";
+            }
+            throw Error(fmt::format("no solution: {}", no_such_version(asked, root.versions)),
+                        hint);
         }
     }
     for (const spec::Edge& edge : root.edges) {

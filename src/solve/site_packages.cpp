@@ -41,10 +41,10 @@ std::string no_such_version(const Package& package, const spec::VersionSet& want
         std::ranges::any_of(package.recipe->versions, [&](const recipe::VersionDef& old) {
             return wanted.contains(spec::Version::parse(old.version));
         });
-    return is_deprecated
-               ? fmt::format("only deprecated versions of {} match @{} (--deprecated allows them)",
-                             package.name, wanted.str())
-               : fmt::format("no version of {} matches @{}", package.name, wanted.str());
+    const std::string matching = wanted.is_any() ? "" : " matching @" + wanted.str();
+    if (!is_deprecated) return fmt::format("{} has no version{}", package.name, matching);
+    return fmt::format("{} has only deprecated versions{} (--deprecated allows them)", package.name,
+                       matching);
 }
 
 Package& Site::load(Package& package) {
