@@ -105,9 +105,7 @@ std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const
     Lits met;
     for (const spec::Spec* alternative : rule.alternatives) {
         const std::string& name = alternative->name;
-        if (alternative->empty()) {
-            met.push_back(yes);
-        } else if (!name.empty() && name != slot.package->name) {
+        if (!name.empty() && name != slot.package->name) {
             met.push_back(no);
         } else if (*alternative == spec::Spec{.name = name}) {
             met.push_back(yes);

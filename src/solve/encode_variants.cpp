@@ -382,6 +382,7 @@ void Encoder::propagate_variant(Slot& source, const spec::Variant& wanted, Lit c
     if (known == propagations_.end()) {
         Reach& reach = new_reach(spec::dep::all, true);
         known = propagations_.emplace(known, &wanted, &reach);
+        // NOLINTNEXTLINE(modernize-loop-convert): inheriting may append to it
         for (std::size_t i = 0; i < slots_.size(); ++i) {
             if (slots_[i].priced) inherit_variant(slots_[i], wanted, reach);
         }

@@ -198,6 +198,7 @@ void Encoder::catch_up_with(const Encoder& other) {
         if (theirs.is_pivot) forbid_cycles_through(slot);
     }
     work_off();
+    // NOLINTNEXTLINE(modernize-loop-convert): looking for supporters may append to it
     for (std::size_t i = 0; i < supports_.size(); ++i) {
         Support& support = supports_[i];
         if (support.rumour != no && unread_supporters(support).empty()) close(support);

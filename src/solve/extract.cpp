@@ -162,7 +162,7 @@ private:
     void seal(Draft& each) {
         const recipe::Recipe& recipe = *each.slot->package->recipe;
         Hasher content;
-        const auto mix = [&](std::string_view text) { content.update(text).update({"", 1}); };
+        const auto mix = [&](std::string_view text) { content.update(text).update({"\0", 1}); };
         mix(recipe.code_hash);
         const recipe::VersionDef* version = version_of(*each.slot).definition;
         mix(version != nullptr ? version->source_id : "");

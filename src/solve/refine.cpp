@@ -141,7 +141,7 @@ bool Encoder::found_dependencies(Slot& slot, const Assignment& model) {
     const auto weak_edge = [&](const Reason& reason) -> std::vector<const Need*> {
         for (const spec::Edge& edge : reason.when != nullptr ? std::span(reason.when->edges)
                                                              : std::span<const spec::Edge>()) {
-            const auto ways = needs_that_show(slot, site_.package(edge.spec.name));
+            auto ways = needs_that_show(slot, site_.package(edge.spec.name));
             const auto is_sound = [&](const Need* way) {
                 return model[way->holds] && !is_unfounded(way);
             };
