@@ -154,7 +154,7 @@ public:
     [[nodiscard]] const Objective& objective() const override { return objective_; }
     [[nodiscard]] Lits stubs() const override { return {}; }
     [[nodiscard]] Lits rumours() const override { return {}; }
-    void examine(Lit /*unknown*/) override {}
+    std::size_t examine(Lit /*unknown*/) override { return 1; }
 
     bool refine(const Assignment& model) override {
         const Lits* clause = broken_by(bits_of(model));
