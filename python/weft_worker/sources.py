@@ -39,11 +39,13 @@ def _download(urls: list[str], options: dict[str, Any]) -> Source:
 
 
 def _clone(options: dict[str, Any], pkg: Any) -> Source:
-    submodules = options.get("submodules") or False
+    submodules = options.get("submodules")
     if callable(submodules):
-        submodules = list(submodules(pkg) or ()) or False
+        submodules = submodules(pkg)
+    paths = ["."] if submodules is True else list(submodules or ())
     refs = {ref: str(options.get(ref) or "") for ref in _REFS}
-    return {"git": str(options["git"]), **refs, "submodules": submodules}
+    history = bool(options.get("get_full_repo"))
+    return {"git": str(options["git"]), **refs, "submodules": paths, "history": history}
 
 
 def _refuse_other_systems(options: dict[str, Any]) -> None:
@@ -62,7 +64,7 @@ def _main_source(pkg: Any) -> Source:
 
     by_url = any(name in options for name in ("url", "checksum", *_ALGORITHMS.values()))
     has_url = hasattr(pkg, "url") or hasattr(pkg, "urls") or pkg.version_urls()
-    from_class = {name: getattr(pkg, name, None) for name in ("git", "submodules")}
+    from_class = {name: getattr(pkg, name, None) for name in ("git", "submodules", "get_full_repo")}
     names_a_ref = any(options.get(name) for name in ("git", *_REFS))
     if (options.get("git") or from_class["git"]) and (names_a_ref or not (by_url or has_url)):
         return _clone({**from_class, **options}, pkg)

@@ -65,6 +65,10 @@ Display::~Display() {
 
 void Display::update(std::size_t step, const News& news) {
     Row& row = rows_[step];
+    for (const auto& note : news.notes) {
+        erase();
+        info(note);
+    }
     for (const auto& warning : news.warnings) {
         erase();
         warn(warning);

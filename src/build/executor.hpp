@@ -27,6 +27,7 @@ struct News {
     std::uint64_t bytes = 0;          // of a download, so far
     std::uint64_t total_bytes = 0;
     std::string output;  // whole lines of the log
+    std::vector<std::string> notes;
     std::vector<std::string> warnings;
     bool done = false;
     std::optional<Failure> failure;

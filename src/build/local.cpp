@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "build/excerpt.hpp"
@@ -48,6 +50,10 @@ public:
                 news.total_bytes = download->total;
             } else if (const auto* warning = std::get_if<source::Warning>(&event)) {
                 news.warnings.push_back(warning->message);
+            } else if (const auto* fetched = std::get_if<source::Fetched>(&event);
+                       fetched != nullptr && !fetched->commit.empty()) {
+                news.notes.push_back(fetched->name + " is at commit " + fetched->commit);
+                commits_[fetched->name] = fetched->commit;
             }
         }
         news.done = fetcher_.done();
@@ -57,8 +63,12 @@ public:
         return news;
     }
 
+    // By name, for the git sources that named none.
+    [[nodiscard]] const std::map<std::string, std::string>& commits() const { return commits_; }
+
 private:
     source::Fetcher fetcher_;
+    std::map<std::string, std::string> commits_;
 };
 
 }  // namespace
@@ -159,6 +169,10 @@ private:
                 write_file(metadata / file.filename(), record->bytes());
             }
         }
+        if (unpacker_ && !unpacker_->commits().empty()) {
+            const nlohmann::json record{{"version", 1}, {"commits", unpacker_->commits()}};
+            write_file(metadata / "commits.json", record.dump(2) + "\n");
+        }
     }
 
     // A good build is not lost for this. On NFS, any open file in the stage is enough to prevent
@@ -196,9 +210,10 @@ LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Work
 
 std::unique_ptr<Task> LocalExecutor::fetch(const spec::NodePtr& node) {
     auto job = sources_of(*node);
-    if (!job.require_checksum) {  // the cache takes only what has one
-        std::erase_if(job.sources, [](const auto& source) { return source.checksum.empty(); });
-    }
+    // The cache takes only files that have a checksum.
+    std::erase_if(job.sources, [&](const auto& source) {
+        return !source.git.empty() || (source.checksum.empty() && !job.require_checksum);
+    });
     if (job.sources.empty()) return nullptr;
     for (auto& source : job.sources) source.destination.clear();
     return std::make_unique<Fetch>(options_.source_program, job);

@@ -85,6 +85,11 @@ source::Source to_source(const json& source, const spec::Node& node) {
             .strip = source.value("strip", true),
             .manual = source.value("manual", ""),
             .git = source.value("git", ""),
+            .commit = source.value("commit", ""),
+            .tag = source.value("tag", ""),
+            .branch = source.value("branch", ""),
+            .submodules = source.value("submodules", std::vector<std::string>()),
+            .history = source.value("history", false),
             .destination = source.at("folder").get<std::string>()};
 }
 

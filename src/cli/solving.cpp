@@ -9,6 +9,7 @@
 #include "base/memory.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "cli/commits.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "config/settings.hpp"
@@ -82,6 +83,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         .host = context.host(),
         .libc_of = [&](const spec::Node& compiler) { return libc_of(compiler, probes); },
         .installed = [&](std::string_view name) { return store.installed(name); },
+        .commit_of = std::bind_front(look_up_commit, context.offline()),
     };
 
     if (!options.tests.empty())

@@ -114,6 +114,10 @@ private:
             if (option.definition != nullptr) set("commit", option.definition->commit);
             if (option.version.git_ref().size() == commit_length)
                 set("commit", option.version.git_ref());
+            if (const auto& commit_of = site_.problem().commit_of; commit_of && !has("commit")) {
+                set("commit", commit_of(*slot.package->recipe, option.version, option.definition)
+                                  .value_or(""));
+            }
             if (!has("commit")) {
                 site_.warnings().push_back(
                     fmt::format("{}@{} follows a git branch or tag whose commit is not known yet",

@@ -10,7 +10,7 @@
 
 namespace weft::source {
 
-// One file: a release's archive, a resource or a patch.
+// One file or git repository: a release, a resource or a patch.
 struct Source {
     std::string name;     // "ucx-1.13.1": in messages, and its name in a mirror's package folder
     std::string package;  // "ucx": that folder
@@ -20,9 +20,16 @@ struct Source {
     bool expand = true;     // false: the file itself, under the last part of its URL
     bool strip = true;      // a single top folder is replaced by what it holds
     std::string manual;     // how to get a file that cannot be downloaded
-    std::string git;        // a repository instead of a file
 
-    // The folder that it becomes, replacing any that is there. Empty: only fill the cache.
+    std::string git;  // a repository instead of a file, at the first of these three that is set
+    std::string commit;
+    std::string tag;
+    std::string branch;
+    std::vector<std::string> submodules;  // their paths; "." for all
+    bool history = false;                 // every commit and tag, not only the one checked out
+
+    // The folder that it becomes, replacing any that is there. Empty, for a file: only fill the
+    // cache.
     std::filesystem::path destination;
 };
 
@@ -58,7 +65,8 @@ struct Warning {
 
 struct Fetched {
     std::string name;
-    std::string from;  // the URL or file that supplied it
+    std::string from;    // the URL or file that supplied it
+    std::string commit;  // that was checked out, for a git source that named none
 };
 
 struct Failure {

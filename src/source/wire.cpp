@@ -8,14 +8,15 @@
 namespace weft::source {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, package, urls, checksum, extension,
-                                                expand, strip, manual, git, destination)
+                                                expand, strip, manual, git, commit, tag, branch,
+                                                submodules, history, destination)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, offline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, sources, places, require_checksum,
                                                 timeout_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Downloading, name, done, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unpacking, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetched, name, from)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetched, name, from, commit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, hint, unavailable)
 
 namespace {

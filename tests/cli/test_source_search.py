@@ -186,7 +186,7 @@ def test_other_checksums(fetch, origin, algorithm):
     [
         ("", {}, "has no checksum"),
         ("abc", {}, "'abc', is not"),
-        ("", {"git": "repo.git"}, "git repository repo.git"),
+        ("", {"git": "repo.git", "commit": "--help"}, "'--help', is not a hash"),
         (SUM, {"job": {"version": 2}}, "different versions"),
     ],
 )

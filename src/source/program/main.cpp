@@ -12,6 +12,7 @@
 #include "base/file.hpp"
 #include "base/lock.hpp"
 #include "base/text.hpp"
+#include "source/program/checkout.hpp"
 #include "source/program/search.hpp"
 #include "source/program/unpack.hpp"
 #include "source/wire.hpp"
@@ -26,9 +27,10 @@ void report(const Event& event) {
 
 Source validated(Source source, const Job& job) {
     if (!source.git.empty()) {
-        throw Error(fmt::format("{} comes from the git repository {}, and weft fetches only files",
-                                source.name, source.git),
-                    "choose a version that has an archive and a checksum");
+        source.commit = to_lower(source.commit);
+        if (source.commit.find_first_not_of("0123456789abcdef") == std::string::npos) return source;
+        throw Error(
+            fmt::format("the commit of {}, '{}', is not a hash", source.name, source.commit));
     }
     if (source.checksum.empty() && job.require_checksum) {
         throw Error(source.name + " has no checksum, so a download could not be trusted",
@@ -72,6 +74,12 @@ std::variant<std::string, Failure> obtain(const fs::path& file, const fs::path& 
 }
 
 std::optional<Failure> fetch(const Source& source, const Job& job) {
+    if (!source.git.empty()) {
+        const auto outcome = check_out(source, job, report);
+        if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
+        report(std::get<Fetched>(outcome));
+        return {};
+    }
     std::optional<TempDir> scratch;
     if (job.places.cache.empty() || source.checksum.empty()) scratch.emplace();
     const fs::path cache = scratch ? scratch->path() : job.places.cache;

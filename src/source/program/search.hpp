@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::optional<std::string> run();
 
     [[nodiscard]] Failure failure() const;
+    [[nodiscard]] const std::vector<std::string>& tried() const { return tried_; }
 
 private:
     bool ask_mirrors();

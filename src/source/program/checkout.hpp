@@ -1,0 +1,14 @@
+// Turns a git source into a source folder, which appears whole or not at all. Nothing is cached.
+#pragma once
+
+#include <variant>
+
+#include "source/job.hpp"
+#include "source/program/search.hpp"
+
+namespace weft::source {
+
+[[nodiscard]] std::variant<Fetched, Failure> check_out(const Source& source, const Job& job,
+                                                       const Report& report);
+
+}  // namespace weft::source

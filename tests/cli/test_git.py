@@ -1,0 +1,201 @@
+"""Versions that come from git, with real repositories on this machine."""
+
+import json
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+from fetching import Server
+
+UNKNOWN = "whose commit is not known yet"
+
+
+class Origin:
+    def __init__(self, top):
+        self.top = top
+        top.mkdir()
+        self.git("init", "-b", "main")
+        self.first = self.commit("first")
+
+    def git(self, *args):
+        settings = ["user.name=test", "user.email=test@localhost", "protocol.file.allow=always"]
+        command = ["git", *(word for each in settings for word in ("-c", each)), *args]
+        return subprocess.check_output(command, cwd=self.top, text=True).strip()
+
+    def commit(self, text):
+        (self.top / "file").write_text(text)
+        self.git("add", ".")
+        self.git("commit", "-m", text)
+        return self.git("rev-parse", "HEAD")
+
+
+@pytest.fixture
+def origin(tmp_path):
+    return Origin(tmp_path / "the origin")
+
+
+@pytest.fixture
+def server(weft):
+    """Stands for a host on the network, and has no repository."""
+    weft.env["no_proxy"] = "127.0.0.1"
+    started = Server()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def app(repo, origin):
+    """app(*lines) writes a recipe that installs its whole clone."""
+
+    def add(*lines, url=None):
+        install = 'def install(self, spec, prefix):\n    install_tree(".", prefix.src)'
+        repo.add("app", "\n".join([f"git = {url or origin.top.as_uri()!r}", *lines, install]))
+
+    return add
+
+
+def installed(weft, spec):
+    return Path(weft("location", "-i", spec).stdout.strip())
+
+
+def solved(weft, *words):
+    result = weft("spec", *words)
+    assert UNKNOWN not in result.stderr
+    return result.stdout
+
+
+def test_a_branch_that_moves_is_a_new_install(weft, app, origin):
+    app('version("main", branch="main")')
+    weft("install", "app")
+    second = origin.commit("second")
+    assert f"commit={origin.first}" in solved(weft, "app")
+    weft("install", "--fresh", "app")
+    assert len(set(weft("find", "--format", "{hash}", "app").stdout.split())) == 2
+    for commit, text in [(origin.first, "first"), (second, "second")]:
+        assert (installed(weft, f"app commit={commit}") / "src/file").read_text() == text
+
+
+def test_each_kind_of_ref_is_looked_up(weft, app, origin):
+    origin.git("tag", "light")
+    origin.git("tag", "-a", "-m", "a release", "annotated")
+    second = origin.commit("second")
+    origin.git("branch", "light")
+    origin.git("branch", "old/refs/heads/annotated")
+    app(
+        'version("1", tag="light")',
+        'version("2", tag="annotated")',
+        'version("3", branch="light")',
+        f'version("4", branch="main", commit="{origin.first}")',
+        f'version("5", branch="main", git="{origin.top}")',
+    )
+    for versions, commit in [("1 2 4 git.annotated=3", origin.first), ("3 5 git.main=4", second)]:
+        for version in versions.split():
+            assert f"commit={commit}" in solved(weft, f"app@{version}"), version
+
+
+@pytest.mark.parametrize("how", ["tag", "commit", "short commit", "request", "git ref", "history"])
+def test_an_old_commit_is_checked_out(weft, app, origin, how):
+    old = origin.commit("old")
+    origin.git("tag", "-a", "-m", "a release", "v1")
+    origin.commit("new")
+    arguments, request = {
+        "tag": ('tag="v1"', "app"),
+        "commit": (f'commit="{old}"', "app"),
+        "short commit": (f'commit="{old[:9]}"', "app"),
+        "request": ('branch="main"', f"app commit={old}"),
+        "git ref": ('branch="main"', "app@git.v1=1"),
+        "history": (f'commit="{old}", get_full_repo=True', "app"),
+    }[how]
+    app(f'version("1", {arguments})')
+    weft("install", request)
+    clone = installed(weft, "app") / "src"
+    assert (clone / "file").read_text() == "old"
+    if how in ("tag", "history"):
+        assert origin.git("-C", clone, "describe") == "v1"
+        assert (origin.first in origin.git("-C", clone, "log")) == (how == "history")
+
+
+@pytest.mark.parametrize(
+    "choice, present", [("False", ""), ("True", "ab"), ('lambda pkg: ["b"]', "b")]
+)
+def test_submodules(weft, app, origin, tmp_path, choice, present):
+    library = Origin(tmp_path / "library")
+    for path in "ab":
+        origin.git("submodule", "add", "../library", path)
+    origin.commit("with submodules")
+    library.commit("later")
+    app(f'version("1", branch="main", submodules={choice})')
+    weft("install", "app")
+    files = installed(weft, "app").glob("src/*/file")
+    assert {file.parent.name: file.read_text() for file in files} == dict.fromkeys(present, "first")
+
+
+def test_a_branch_that_was_not_found_is_pinned_when_fetched(weft, app, origin, tmp_path):
+    app('version("1", branch="later")')
+    result = weft("spec", "--json", "app")
+    assert UNKNOWN in result.stderr
+    (tmp_path / "app.json").write_text(result.stdout)
+    assert "it has no branch later" in weft("install", tmp_path / "app.json", status=1).stderr
+
+    origin.git("branch", "later")
+    assert f"app-1 is at commit {origin.first}" in weft("install", tmp_path / "app.json").stderr
+    record = json.loads((installed(weft, "app") / ".weft/commits.json").read_text())
+    assert record == {"version": 1, "commits": {"app-1": origin.first}}
+
+
+def test_a_resource_is_cloned_under_its_own_name(weft, app, tmp_path):
+    data = Origin(tmp_path / "data.git")
+    app('version("1", branch="main")', f'resource(name="data", git="{data.top}")')
+    assert f"data-1 is at commit {data.first}" in weft("install", "app").stderr
+    assert (installed(weft, "app") / "src/data/file").read_text() == "first"
+
+
+def test_offline_a_remote_branch_solves_and_is_not_contacted(weft, app, server):
+    app('version("1", branch="main")', url=f"{server.url}/app.git")
+    result = weft("spec", "app")
+    assert UNKNOWN in result.stderr and "commit=" not in result.stdout
+    message = weft("install", "app", status=1).stderr
+    assert "no place has app-1" in message and "app.git: not tried while offline" in message
+    assert server.asked == []
+
+
+def test_offline_a_remote_submodule_is_not_contacted(weft, app, origin, server, tmp_path):
+    origin.git("submodule", "add", Origin(tmp_path / "library").top, "library")
+    origin.git("submodule", "set-url", "library", f"{server.url}/library.git")
+    origin.commit("with a submodule")
+    app('version("1", branch="main", submodules=True)')
+    message = weft("install", "app", status=1).stderr
+    assert "no place has app-1" in message and "a submodule was not tried while offline" in message
+    assert server.asked == []
+
+
+def test_online_a_password_is_not_asked_for(weft, app, server, tmp_path):
+    server.answers["/app.git/info/refs?service=git-upload-pack"] = 401
+    askpass = tmp_path / "askpass"
+    askpass.write_text(f"#!/bin/sh\ntouch {tmp_path}/asked\n")
+    askpass.chmod(0o755)
+    app('version("1", branch="main")', url=f"{server.url}/app.git")
+    result = weft("spec", "app", env={"WEFT_OFFLINE": "", "GIT_ASKPASS": str(askpass)})
+    assert UNKNOWN in result.stderr
+    assert server.asked and not (tmp_path / "asked").exists()
+
+
+def test_a_mirror_serves_only_the_commit_that_it_holds(weft, app, origin, server, tmp_path):
+    (tmp_path / "mirror/app").mkdir(parents=True)
+    with tarfile.open(tmp_path / "mirror/app/app-1.tar.gz", "w:gz") as archive:
+        archive.add(origin.top, "spack-src")
+    weft.configure("mirrors", {"site": (tmp_path / "mirror").as_uri()})
+    app('version("1", branch="main")', url=f"{server.url}/app.git")
+    refused = weft("install", f"app commit={origin.commit('second')}", status=1)
+    assert f"it holds commit {origin.first}" in refused.stderr
+    assert f"app-1 is at commit {origin.first}" in weft("install", "app").stderr
+    assert (installed(weft, "app") / "src/file").read_text() == "first"
+
+
+@pytest.mark.parametrize("argument", ["git", "branch", "tag", "commit"])
+def test_a_recipe_gives_git_no_option(weft, app, tmp_path, argument):
+    arguments = {"branch": "main", argument: f"--upload-pack=touch {tmp_path}/ran"}
+    app(f'version("1", **{arguments})')
+    assert "app-1" in weft("install", "app", status=1).stderr
+    assert not (tmp_path / "ran").exists()
