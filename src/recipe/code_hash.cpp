@@ -175,7 +175,7 @@ private:
 
 std::string canonical_code(std::string_view source) {
     if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
-    const auto text = replace_all(source, "\r\n", "\n");
+    const auto text = replace_all(replace_all(source, "\r\n", "\n"), "\r", "\n");
     Scanner scanner(text);
     Printer printer;
     for (Statement statement; scanner.next(statement);) printer.add(statement);

@@ -41,6 +41,7 @@ bool changes_the_code(const Edit& edit) {
 TEST(CodeHash, IgnoresWhatCannotChangeABuild) {
     for (const auto& edit : std::initializer_list<Edit>{
              {"\n", "\r\n"},
+             {"\n", "\r"},
              {"from spack", "\xEF\xBB\xBF# It's a comment\nfrom spack"},
              {"False\n", "False  # \"why\n\n  \n# more\n"},
              {"Does things.", "Does \"other\"\n    things.\\\"\"\" "},
