@@ -34,7 +34,7 @@ def watched(weft, repo, tmp_path):
 
 
 def index_file(weft):
-    (path,) = (weft.home / "cache/index").glob("test-*.v1")
+    (path,) = (weft.home / "cache/index").glob("test-*.v[0-9]")
     return path
 
 
