@@ -62,10 +62,11 @@ def answer_in_fork(case: Case, path: Path, cpu_seconds: int) -> None:
             case.save(path)
         finally:
             os._exit(0)
-    usage = os.wait4(child, 0)[2]
+    _, status, usage = os.wait4(child, 0)
     seconds = usage.ru_utime + usage.ru_stime
-    # A fork that ended early for any other reason is asked again by the next run.
-    if not path.exists() and seconds > cpu_seconds - 1:
+    # A fork that ended early for any other reason is asked again by the next run. The limit can
+    # strike before the reported usage has quite reached it.
+    if not path.exists() and os.WIFSIGNALED(status) and seconds > cpu_seconds / 2:
         case.spack = Answer(failure="out of time", seconds=seconds)
         case.save(path)
 
