@@ -13,7 +13,7 @@ from spack.variant_definition import Variant
 CHECKSUMS = ("sha256", "sha512", "sha384", "sha224", "sha1", "md5", "checksum")
 DEPENDENCY_TYPES = ("build", "link", "run", "test")
 
-_VERSION_KEYWORDS = frozenset(
+VERSION_KEYWORDS = frozenset(
     (
         *CHECKSUMS,
         *("preferred", "deprecated", "no_cache", "url", "extension", "expand", "fetch_options"),
@@ -29,8 +29,8 @@ def version(ver: str | int, checksum: str | None = None, **kwargs: Any) -> Direc
     """Declares a version, and how to fetch it."""
     if not isinstance(ver, (str, int)):
         raise DirectiveError(f'version({ver!r}) needs a string: write version("{ver}")')
-    if not _VERSION_KEYWORDS.issuperset(kwargs):
-        unknown = min(kwargs.keys() - _VERSION_KEYWORDS)
+    if not VERSION_KEYWORDS.issuperset(kwargs):
+        unknown = min(kwargs.keys() - VERSION_KEYWORDS)
         raise DirectiveError(f"version() has no argument '{unknown}'")
     kwargs["checksum"] = checksum
     fetch = {key: value for key, value in kwargs.items() if value is not None}

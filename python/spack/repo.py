@@ -105,6 +105,11 @@ def is_repository_module(name: str) -> bool:
     return f"{name}.".startswith(("spack_repo.", "spack.pkg."))
 
 
+def is_old_style(module: str) -> bool:
+    """Whether this is a recipe of an API 1 repository."""
+    return module.startswith("spack.pkg.")
+
+
 def identify(module: str) -> tuple[str, str]:
     """The namespace and the package that a module is the recipe of."""
     parts = module.split(".")
@@ -159,20 +164,22 @@ def _owner(dotted: str) -> Repository | None:
 class _Source:
     """Loads a module from text that has been read already."""
 
-    def __init__(self, path: str, text: bytes, prelude: str = "") -> None:
-        self.path, self.text, self.prelude = path, text, prelude
+    def __init__(self, path: str, text: bytes) -> None:
+        self.path, self.text = path, text
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = self.path
-        code = compile(self.text, self.path, "exec", dont_inherit=True)
-        self.text = b""
+        text, self.text = self.text, b""
         with module_scope():
-            if self.prelude:
-                exec(self.prelude, module.__dict__)
-            exec(code, module.__dict__)
+            if is_old_style(module.__name__):
+                from spack import eras
+
+                eras.run(module, text, self.path)
+            else:
+                exec(compile(text, self.path, "exec", dont_inherit=True), module.__dict__)
 
 
 class _Alias:
@@ -194,9 +201,9 @@ def _spec(name: str, loader: Any = None, is_package: bool = True) -> ModuleSpec:
     return ModuleSpec(name, loader, is_package=is_package)
 
 
-def _source(name: str, path: str, is_package: bool = False, prelude: str = "") -> ModuleSpec | None:
+def _source(name: str, path: str, is_package: bool = False) -> ModuleSpec | None:
     text = observer.read(path, name)
-    return None if text is None else _spec(name, _Source(path, text, prelude), is_package)
+    return None if text is None else _spec(name, _Source(path, text), is_package)
 
 
 class _Finder:
@@ -211,7 +218,7 @@ class _Finder:
         owner = _owner(dotted)
         namespace = owner.namespace if owner else dotted
         observer.resolved(namespace, name)
-        if owner is None:
+        if owner is None or (owner.api < 2 and not old_style):
             return self._without_repository(name, dotted)
         parts = dotted[len(namespace) + 1 :].split(".")
         if old_style:
@@ -233,10 +240,8 @@ class _Finder:
             return _spec(name)
         if owner.api >= 2:
             return _spec(name, _Alias(owner.module(parts[0].replace("_", "-"))), is_package=False)
-        # These recipes expect the build systems to be there without an import.
-        prelude = f"from {_UPSTREAM_BUILD_SYSTEMS}._package_api_v1 import *"
         for folder in dict.fromkeys((parts[0], parts[0].replace("_", "-"))):
-            if found := _source(name, owner.file(folder), prelude=prelude):
+            if found := _source(name, owner.file(folder)):
                 return found
         return None
 

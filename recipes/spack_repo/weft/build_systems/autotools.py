@@ -79,7 +79,7 @@ class AutotoolsBuilder(MakeDrivenBuilder):
 
     @property
     def build_directory(self) -> str:
-        return os.path.dirname(self.configure_abs_path)
+        return os.path.normpath(os.path.join(self.stage.source_path, self.configure_directory))
 
     @property
     def autoreconf_search_path_args(self) -> list[str]:
@@ -111,7 +111,7 @@ class AutotoolsBuilder(MakeDrivenBuilder):
                 f"the source of {pkg.name} has no configure script, and to generate one its "
                 f"recipe needs build dependencies on {', '.join(missing)}"
             )
-        with working_dir(os.path.dirname(self.configure_abs_path)):
+        with working_dir(os.path.join(self.stage.source_path, self.configure_directory)):
             pkg.module.autoreconf(
                 "-ivf", *self.autoreconf_search_path_args, *self.autoreconf_extra_args
             )
