@@ -84,7 +84,7 @@ void Encoder::constrain_compilers(Slot& slot) {
     }
 
     // As a last resort, each edge to a compiler costs that compiler's rank once a language.
-    for (const std::string_view name : {"c", "cxx", "fortran"}) {
+    for (const std::string_view name : wrapped_languages) {
         Package& language = site_.package(name);
         if (language.copies == 1 || !language.is_virtual) continue;
         for (const Virtual::Offer& offer : virtual_of(language).offers) {
@@ -147,7 +147,7 @@ Lit Encoder::brought_by_reuse(const spec::Node& compiler) {
     entry->second = formula_.fresh();
     Lits compiles;
     for (Slot* slot : slots_of(site_.package(compiler.name))) {
-        for (const std::string_view name : {"c", "cxx", "fortran"}) {
+        for (const std::string_view name : wrapped_languages) {
             compiles.push_back(formula_.both(candidate(*slot, compiler.hash),
                                              provides(site_.package(name), *slot)));
         }

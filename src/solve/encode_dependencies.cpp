@@ -27,7 +27,7 @@ void Encoder::list_possible_needs(Slot& slot) {
         for (const Provider& provider : site_.load(target).providers)
             possible.push_back(provider.package);
     };
-    std::ranges::for_each(site_.problem().catalog.dependency_names(slot.package->name), add);
+    std::ranges::for_each(site_.catalog().dependency_names(slot.package->name), add);
     if (std::ranges::any_of(possible, &Package::is_compiler)) {
         for (const recipe::RuntimeRule& rule : site_.runtime_rules()) {
             if (rule.kind == recipe::RuntimeRule::Kind::depends_on) add(rule.spec.name);

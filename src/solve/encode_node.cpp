@@ -155,8 +155,7 @@ void Encoder::price_copy(Slot& slot) {
     const Package& package = *slot.package;
     Lit counts = slot.present;
     if (package.is_compiler ||
-        std::ranges::count(site_.problem().catalog.dependency_names(package.name), package.name) >
-            0) {
+        std::ranges::count(site_.catalog().dependency_names(package.name), package.name) > 0) {
         Slot& first = *slots_of(*slot.package).front();
         const Lit bootstraps = formula_.fresh();
         formula_.imply(bootstraps, built(first));

@@ -27,7 +27,7 @@ Virtual& Encoder::virtual_of(Package& package) {
 
 void Encoder::list_offers(Virtual& virt) {
     const Package& package = *virt.package;
-    const bool must_exist = is_language(package.name) || package.name == libc_virtual;
+    const bool must_exist = package.must_exist();
     Lits all;
     for (const Provider& provider : package.providers) {
         for (Slot* slot : slots_of(*provider.package)) {

@@ -41,7 +41,8 @@ void settle_variants(spec::Node& node, const recipe::Recipe& recipe, bool comple
 
 }  // namespace
 
-Externals::Externals(const Problem& problem) : problem_(problem) {
+Externals::Externals(const Problem& problem, const recipe::Catalog& catalog)
+    : problem_(problem), catalog_(catalog) {
     for (const auto& [name, package] : problem.packages.named) {
         for (const config::External& setting : package.externals) {
             entries_.emplace(setting.spec.name, Entry{&setting});
@@ -109,7 +110,7 @@ std::string_view Externals::required_target(std::string_view name) const {
 
 spec::NodePtr Externals::make_node(const config::External& setting) {
     const spec::Spec& written = setting.spec;
-    const recipe::Recipe* recipe = problem_.catalog.find(written.name, written.repo);
+    const recipe::Recipe* recipe = catalog_.find(written.name, written.repo);
     if (recipe == nullptr || (setting.found_automatically && !recipe->embedded)) return nullptr;
     const auto version = written.versions.single();
     if (!version) {
@@ -168,8 +169,7 @@ spec::Dependency Externals::resolve(const config::External& parent, const recipe
         for (const recipe::DependencyDef& declared : recipe.dependencies) {
             if (!node.satisfies(recipe.specs[declared.when])) continue;
             const std::string& name = recipe.specs[declared.spec].name;
-            const bool provides =
-                std::ranges::count(problem_.catalog.providers(name), edge.node->name) > 0;
+            const bool provides = std::ranges::count(catalog_.providers(name), edge.node->name) > 0;
             if (provides || name == edge.node->name) edge.types |= declared.types;
             if (provides && std::ranges::count(edge.virtuals, name) == 0) {
                 edge.virtuals.push_back(name);

@@ -12,7 +12,7 @@ namespace weft::solve {
 
 class Externals {
 public:
-    explicit Externals(const Problem& problem);
+    Externals(const Problem& problem, const recipe::Catalog& catalog);
 
     // A compiler's C library is an external that nobody has to declare.
     void add(const host::Libc& libc);
@@ -35,6 +35,7 @@ private:
     [[nodiscard]] std::string_view required_target(std::string_view name) const;
 
     const Problem& problem_;
+    const recipe::Catalog& catalog_;
     std::deque<config::External> implicit_;
     std::multimap<std::string_view, Entry> entries_;
 };

@@ -1,6 +1,7 @@
 // What one solve knows of one name, from the recipes, the settings and the store together.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 
 namespace weft::solve {
 
+// The languages whose compilers are reached through the wrapper.
+constexpr std::array<std::string_view, 3> wrapped_languages{"c", "cxx", "fortran"};
 // The virtuals that compilers provide.
 constexpr bool is_language(std::string_view name) {
     return name == "c" || name == "cxx" || name == "fortran" || name == "cuda-lang" ||
@@ -83,6 +86,9 @@ struct Package {
     std::vector<recipe::Demand> demands;
 
     std::optional<std::vector<spec::NodePtr>> candidates;  // see Site::candidates
+
+    // Of a virtual: compilers and C libraries are never built to serve as such.
+    [[nodiscard]] bool must_exist() const { return is_language(name) || name == libc_virtual; }
 };
 
 // Says that no version of `package` that may be used is in `wanted`.

@@ -19,9 +19,10 @@ void name_host_defaults(spec::Spec& spec, const host::Host& host) {
 
 Site::Site(const Problem& problem)
     : problem_(problem),
-      externals_(problem),
-      build_tools_(problem.catalog.tagged("build-tools")),
-      compiler_names_(problem.catalog.tagged("compiler")) {
+      catalog_(problem),
+      externals_(problem, catalog_),
+      build_tools_(catalog_.tagged("build-tools")),
+      compiler_names_(catalog_.tagged("compiler")) {
     read_request();
     read_settings();
     list_targets();
@@ -34,7 +35,7 @@ void Site::read_request() {
     for (const spec::Spec& written : problem_.roots) {
         spec::Spec& root = roots_.emplace_back(expand_toolchains(written, problem_.toolchains));
         name_host_defaults(root, problem_.host);
-        check_names(problem_.catalog, root);
+        check_names(catalog_, root);
     }
     oses_ = {problem_.host.os};
     for (const spec::Spec& root : roots_) {
@@ -114,7 +115,7 @@ Package& Site::package(std::string_view name) {
     Package& package = packages_.emplace_back();
     package.name = name;
     package.id = packages_.size() - 1;
-    package.is_virtual = !problem_.catalog.providers(name).empty();
+    package.is_virtual = !catalog_.providers(name).empty();
     package.is_compiler = std::ranges::count(compiler_names_, name) > 0;
     by_name_.emplace(package.name, &package);
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "solve/externals.hpp"
+#include "solve/namespaces.hpp"
 #include "solve/package.hpp"
 #include "solve/solve.hpp"
 #include "spec/target.hpp"
@@ -20,6 +21,7 @@ public:
     explicit Site(const Problem& problem);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const recipe::Catalog& catalog() const { return catalog_; }
     [[nodiscard]] const std::vector<spec::Spec>& roots() const { return roots_; }
     [[nodiscard]] bool is_root(std::string_view name) const;
     [[nodiscard]] bool is_requested(std::string_view name) const {
@@ -86,6 +88,7 @@ private:
     const spec::Spec& expanded(const spec::Spec& written);
 
     const Problem& problem_;
+    PickedRecipes catalog_;
     std::vector<spec::Spec> roots_;
     Externals externals_;
 

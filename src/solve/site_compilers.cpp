@@ -50,13 +50,13 @@ void Site::add_runtime_rules(const spec::Node& compiler, const std::optional<hos
         add({.spec = spec::Spec::parse(text), .when = spec::Spec::parse(when), .types = types});
     };
 
-    const recipe::Recipe* recipe = problem_.catalog.find(compiler.name);
+    const recipe::Recipe* recipe = catalog_.find(compiler.name);
     if (recipe != nullptr && recipe->has_runtime_rules) {
-        for (recipe::RuntimeRule& rule : problem_.catalog.runtime_rules(*recipe, compiler)) {
+        for (recipe::RuntimeRule& rule : catalog_.runtime_rules(*recipe, compiler)) {
             add(std::move(rule));
         }
     }
-    for (const std::string_view language : {"c", "cxx", "fortran"}) {
+    for (const std::string_view language : wrapped_languages) {
         depend(wrapper_package, fmt::format("%[virtuals={}] {}", language, compiler.name),
                spec::dep::build);
     }

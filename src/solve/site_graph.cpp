@@ -6,11 +6,11 @@
 namespace weft::solve {
 
 std::vector<std::string_view> Site::dependency_names(Package& package, spec::DepTypes types) {
-    std::vector<std::string_view> names = problem_.catalog.dependency_names(package.name);
+    std::vector<std::string_view> names = catalog_.dependency_names(package.name);
     if (types == spec::dep::all || names.empty()) return names;
 
     // Types are only in the recipe. A spec's text begins with its name, which saves parsing it.
-    const recipe::Recipe& recipe = *problem_.catalog.find(package.name);
+    const recipe::Recipe& recipe = *catalog_.find(package.name);
     names.clear();
     for (const recipe::DependencyDef& directive : recipe.dependencies) {
         if ((directive.types & types & wanted_types(package)) == 0) continue;

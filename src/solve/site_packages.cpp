@@ -81,11 +81,9 @@ void Site::load_virtual(Package& package) {
         if (banned == spec::Spec{.name = banned.name}) std::erase(order, banned.name);
     }
 
-    // Compilers and C libraries are never built to serve as such.
-    const bool must_exist = is_language(package.name) || package.name == libc_virtual;
-    for (const std::string_view name : problem_.catalog.providers(package.name)) {
+    for (const std::string_view name : catalog_.providers(package.name)) {
         Package& provider = this->package(name);
-        if (provider.is_virtual || (must_exist && candidates(provider).empty())) continue;
+        if (provider.is_virtual || (package.must_exist() && candidates(provider).empty())) continue;
         const auto place = std::ranges::find(order, name);
         package.providers.push_back(
             {&provider, place == order.end() ? unlisted_rank : place - order.begin()});
@@ -94,12 +92,8 @@ void Site::load_virtual(Package& package) {
 }
 
 void Site::load_recipe(Package& package) {
-    std::string_view repo;
-    for (auto [node, end] = requested_.equal_range(package.name); node != end; ++node) {
-        if (!node->second->repo.empty()) repo = node->second->repo;
-    }
     try {
-        package.recipe = problem_.catalog.find(package.name, repo);
+        package.recipe = catalog_.find(package.name);
         if (package.recipe == nullptr) package.trouble = "no repository has its recipe";
     } catch (const Error& broken) {
         package.trouble = broken.what();
@@ -112,7 +106,7 @@ void Site::load_recipe(Package& package) {
     choose_defaults(package);
     gather_rules(package);
 
-    package.demands = problem_.catalog.demands(package.name);
+    package.demands = catalog_.demands(package.name);
     for (auto [node, end] = configured_.equal_range(package.name); node != end; ++node) {
         for (const spec::Variant& variant : node->second->variants) {
             for (const std::string& value : variant.values) {
@@ -217,14 +211,14 @@ void Site::choose_defaults(Package& package) {
     if (settings == nullptr || !settings->variants) settings = &problem_.packages.all;
     if (!settings->variants) return;
     for (const spec::Variant& variant : settings->variants->variants) {
-        if (!variant_error(problem_.catalog, *package.recipe, variant)) offer(variant);
+        if (!variant_error(catalog_, *package.recipe, variant)) offer(variant);
     }
 }
 
 bool Site::applies_to(const spec::Spec& spec, const Package& package) const {
     if (!spec.name.empty() && spec.name != package.name) return false;
     return std::ranges::none_of(spec.variants, [&](const spec::Variant& variant) {
-        return variant_error(problem_.catalog, *package.recipe, variant).has_value();
+        return variant_error(catalog_, *package.recipe, variant).has_value();
     });
 }
 
@@ -293,7 +287,7 @@ void Site::add_configured_rule(Package& package, const config::Requirement& sett
             if (is_circular || !applies_to(alternative, package)) continue;
         } else if (package.recipe != nullptr) {
             for (const spec::Variant& variant : alternative.variants) {
-                if (const auto error = variant_error(problem_.catalog, *package.recipe, variant)) {
+                if (const auto error = variant_error(catalog_, *package.recipe, variant)) {
                     throw Error(setting.origin, error->what(), error->hint());
                 }
             }
