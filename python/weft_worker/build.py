@@ -66,6 +66,9 @@ def _build(job: Job, start_phase: Callable[[str], None]) -> None:
     _set_up_environment(pkg)
     _save_environment(pkg.env_path, inherited)
 
+    if (site := job.site_source(spec)).get("prepare"):
+        start_phase("prepare")
+        staging.prepare(pkg, site)
     patches = patches_of(spec, job)
     if patches or hasattr(pkg, "patch"):
         start_phase("patch")

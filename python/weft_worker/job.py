@@ -29,10 +29,27 @@ class Job:
         graph = Graph(self.data["prefixes"])
         self.roots = [root for document in self.data["specs"] for root in graph.add(document)]
         self.nodes = graph.nodes
+        for node, site in self.data.get("site", {}).items():
+            _lay_over_recipe(self.nodes[node], site)
+
+    def site_source(self, spec: Any) -> dict[str, Any]:
+        """The source that the settings give this version, as keywords of `version`; or none."""
+        return dict(self.data.get("site", {}).get(spec.dag_hash(), {}).get("source", {}))
 
     def patch_owners(self, spec: Any) -> list[str]:
         """The packages that put patches on `spec`."""
         return list(self.data.get("patch_owners", {}).get(spec.name, ()))
+
+
+def _lay_over_recipe(spec: Any, site: dict[str, Any]) -> None:
+    try:
+        recipe = spack.repo.get_pkg_class(spec.fullname)
+    except spack.repo.UnknownPackageError:
+        return  # an install outlives its recipe, and whoever needs that will say so
+    for name, value in site.get("attributes", {}).items():
+        setattr(recipe, name, value)
+    if "source" in site:
+        recipe.versions[spec.version] = site["source"]
 
 
 def describe(error: BaseException) -> dict[str, Any]:

@@ -54,7 +54,9 @@ def _refuse_other_systems(options: dict[str, Any]) -> None:
             raise FetchError(f"weft fetches archives and git repositories, but not from {system}")
 
 
-def _main_source(pkg: Any) -> Source:
+def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
+    if "url" in site:  # neither the recipe's other URLs nor its instructions lead to this file
+        return _download([site["url"]], site)
     options = dict(pkg.versions.get(pkg.version, {}))
     if ref := getattr(pkg.version, "ref", None):
         options = {"commit" if pkg.version.is_commit else "branch": ref}
@@ -68,6 +70,10 @@ def _main_source(pkg: Any) -> Source:
     names_a_ref = any(options.get(name) for name in ("git", *_REFS))
     if (options.get("git") or from_class["git"]) and (names_a_ref or not (by_url or has_url)):
         return _clone({**from_class, **options}, pkg)
+    if site and names_a_ref:
+        raise FetchError(
+            f"{site['origin']}: this source needs `git`, as {pkg.name}'s recipe has none"
+        )
     if not by_url:
         _refuse_other_systems({name: getattr(pkg, name, None) for name in ("svn", "hg", "cvs")})
 
@@ -107,7 +113,9 @@ def sources_of(spec: Any, job: Job) -> list[Source]:
         sources.append({"name": name, "folder": folder, "strip": strip, **source})
 
     if pkg.has_code and spec.name != WRAPPER_PACKAGE:
-        add(f"{spec.name}-{spec.version}", SOURCE_FOLDER, _main_source(pkg))
+        site = job.site_source(spec)
+        source = {**_main_source(pkg, site), "origin": site.get("origin", "")}
+        add(f"{spec.name}-{spec.version}", SOURCE_FOLDER, source)
     for folder, resource in resources_of(pkg).items():
         add(f"{resource.name}-{spec.version}", folder, _resource_source(resource, pkg), strip=False)
     for folder, patch in patches_of(spec, job).items():

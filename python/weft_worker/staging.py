@@ -12,7 +12,7 @@ from spack.error import InstallError
 from spack.multimethod import NoSuchMethodError
 from spack.patch import Patch
 from spack.stage import SOURCE_FOLDER, Stage
-from spack.util.executable import ProcessError, which
+from spack.util.executable import Executable, ProcessError, which
 from spack.util.filesystem import working_dir
 from weft_worker.job import Job
 from weft_worker.sources import WRAPPER_PACKAGE, resources_of, sources_of
@@ -68,6 +68,16 @@ def assemble(spec: Any, job: Job) -> Stage:
     for folder, resource in resources_of(spec.package).items():
         stage.resource_stages.append(_place(resource, sources[folder], stage))
     return stage
+
+
+def prepare(pkg: Any, site: dict[str, Any]) -> None:
+    """Runs the command lines that a site gave with its source, each in a shell of its own."""
+    for line in site["prepare"]:
+        try:
+            with working_dir(pkg.stage.source_path):
+                Executable("/bin/sh")("-ec", line)
+        except ProcessError as error:
+            raise ProcessError(f"`{line}` failed\n  at {site['origin']}") from error
 
 
 def _downloaded(patch: Patch, folder: str) -> str:

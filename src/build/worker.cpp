@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "build/environment.hpp"
+#include "config/packages.hpp"
 #include "recipe/index.hpp"
 #include "spec/json.hpp"
 
@@ -29,8 +30,23 @@ std::vector<spec::NodePtr> topmost(std::vector<spec::NodePtr> nodes) {
     return nodes;
 }
 
+// What the settings lay over the node's recipe; null if nothing.
+json site_part(const spec::Node& node, const config::Packages& packages) {
+    json part;
+    const config::Package* settings = packages.find(node.name);
+    if (settings == nullptr) return part;
+    for (const auto& [name, value] : settings->attributes)
+        part["attributes"][name] = json::parse(value);
+    for (const auto& source : settings->sources) {
+        if (source.version != node.version) continue;
+        part["source"] = json::parse(source.fetch);
+        part["source"]["origin"] = source.origin.str();
+    }
+    return part;
+}
+
 json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recipes,
-             const store::Store& store) {
+             const config::Packages& packages, const store::Store& store) {
     json job{{"version", protocol_version},
              {"store", store.root().string()},
              {"prefixes", json::object()},
@@ -39,6 +55,8 @@ json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recip
         job["specs"].push_back(json::parse(spec::to_json(root)));
     for (const auto& node : spec::postorder(nodes)) {
         if (!node->external) job["prefixes"][node->hash] = store.prefix(*node).string();
+        if (auto part = site_part(*node, packages); !part.is_null())
+            job["site"][node->hash] = std::move(part);
     }
     for (const auto& node : nodes) {
         job["hashes"].push_back(node->hash);
@@ -84,11 +102,14 @@ source::Source to_source(const json& source, const spec::Node& node) {
             .expand = source.value("expand", true),
             .strip = source.value("strip", true),
             .manual = source.value("manual", ""),
+            .origin = source.value("origin", ""),
             .git = source.value("git", ""),
             .commit = source.value("commit", ""),
             .tag = source.value("tag", ""),
             .branch = source.value("branch", ""),
             .submodules = source.value("submodules", std::vector<std::string>()),
+            .submodules_delete = source.value("submodules_delete", std::vector<std::string>()),
+            .sparse_paths = source.value("sparse_paths", std::vector<std::string>()),
             .history = source.value("history", false),
             .destination = source.at("folder").get<std::string>()};
 }
@@ -98,7 +119,7 @@ source::Source to_source(const json& source, const spec::Node& node) {
 std::map<std::string, Worker::Sources> Worker::sources(
     const std::vector<spec::NodePtr>& nodes) const {
     const auto answer =
-        json::parse(ask(recipes_.python(), "sources", job_for(nodes, recipes_, store_)));
+        json::parse(ask(recipes_.python(), "sources", job_for(nodes, recipes_, packages_, store_)));
     std::map<std::string, Sources> result;
     for (const auto& node : nodes) {
         const auto& entry = answer.at("nodes").at(node->hash);
@@ -114,12 +135,12 @@ std::map<std::string, Worker::Sources> Worker::sources(
 }
 
 std::string Worker::run_environment(const spec::NodePtr& node) const {
-    return ask(recipes_.python(), "runenv", job_for({node}, recipes_, store_));
+    return ask(recipes_.python(), "runenv", job_for({node}, recipes_, packages_, store_));
 }
 
 weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage, int jobs,
                             const Fd& events) const {
-    auto job = job_for({node}, recipes_, store_);
+    auto job = job_for({node}, recipes_, packages_, store_);
     job["stage"] = stage.string();
     job["jobs"] = jobs;
     job["wrapper"] = recipes_.python().layout().compiler_wrapper().string();

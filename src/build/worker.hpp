@@ -15,6 +15,9 @@
 #include "source/job.hpp"
 #include "store/store.hpp"
 
+namespace weft::config {
+struct Packages;
+}
 namespace weft::recipe {
 class Index;
 }
@@ -40,8 +43,9 @@ public:
     // Each destination is relative to the stage.
     using Sources = std::variant<std::vector<source::Source>, RecipeFailed>;
 
-    Worker(const recipe::Index& recipes, const store::Store& store)
-        : recipes_(recipes), store_(store) {}
+    Worker(const recipe::Index& recipes, const config::Packages& packages,
+           const store::Store& store)
+        : recipes_(recipes), packages_(packages), store_(store) {}
 
     // By hash, from one worker for all of `nodes`.
     [[nodiscard]] std::map<std::string, Sources> sources(
@@ -58,6 +62,7 @@ public:
 
 private:
     const recipe::Index& recipes_;
+    const config::Packages& packages_;
     const store::Store& store_;
 };
 

@@ -83,7 +83,8 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         .host = context.host(),
         .libc_of = [&](const spec::Node& compiler) { return libc_of(compiler, probes); },
         .installed = [&](std::string_view name) { return store.installed(name); },
-        .commit_of = std::bind_front(look_up_commit, context.offline()),
+        .commit_of =
+            std::bind_front(look_up_commit, context.offline(), std::cref(context.packages())),
     };
 
     if (!options.tests.empty())

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "config/defaults.hpp"
 #include "config/section.hpp"
+#include "config/site_sources.hpp"
 #include "config/solver_settings.hpp"
 #include "config/yaml.hpp"
 
@@ -166,9 +167,10 @@ void read_all(Section& section, const Value& entry, Packages& packages) {
 }
 
 Package read_named(Section& section, const Value& entry) {
-    section.check_keys(
-        entry, {"require", "prefer", "conflict", "buildable", "variants", "version", "externals"},
-        {"compiler", "target", "providers", "permissions", "package_attributes"});
+    section.check_keys(entry,
+                       {"require", "prefer", "conflict", "buildable", "variants", "version",
+                        "externals", "sources", "package_attributes"},
+                       {"compiler", "target", "providers", "permissions"});
     Package package = read_package(section, entry);
     if (const Value* versions = entry.find("version")) {
         for (const Value& version : versions->one_or_more()) {
@@ -179,10 +181,16 @@ Package read_named(Section& section, const Value& entry) {
         for (const Value& each : externals->elements())
             read_external(section, each, package.externals);
     }
+    read_site_sources(section, entry, package);
     return package;
 }
 
 }  // namespace
+
+const Package* Packages::find(std::string_view name) const {
+    const auto found = named.find(name);
+    return found == named.end() ? nullptr : &found->second;
+}
 
 Packages read_packages(const Scopes& scopes) {
     scopes.pass_over("compilers.yaml", "compilers are externals in packages.yaml");

@@ -41,6 +41,18 @@ struct External {
     Origin origin;
 };
 
+// A version that the site adds to a recipe, or gives a source of its own.
+struct SiteSource {
+    spec::Version version;
+    std::string id;  // enters the hash, as recipe::VersionDef::source_id does
+    std::string commit;
+    bool from_git = false;
+    std::optional<bool> preferred;  // unset, these are as the recipe has them
+    std::optional<bool> deprecated;
+    std::string fetch;  // a JSON object: the keywords of version(), and `prepare`
+    Origin origin;
+};
+
 struct Package {
     std::optional<bool> buildable;
     Origin buildable_origin;
@@ -49,12 +61,17 @@ struct Package {
     std::vector<std::string> targets;
     std::vector<Requirement> requirements;  // `require`, then `prefer`, then `conflict`
     std::vector<External> externals;
+    std::vector<SiteSource> sources;                // one a version
+    std::map<std::string, std::string> attributes;  // package_attributes, each as JSON
+    std::string git;                                // the one of them that a solve needs
 };
 
 struct Packages {
     Package all;
     std::map<std::string, Package, std::less<>> named;  // packages and virtuals
     std::map<std::string, std::vector<std::string>, std::less<>> providers;  // of `all`
+
+    [[nodiscard]] const Package* find(std::string_view name) const;
 };
 
 struct Concretizer {

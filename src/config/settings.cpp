@@ -81,7 +81,7 @@ Settings read_settings(const Scopes& scopes) {
     const Value& root = section.root();
     // clang-format off
     section.check_keys(root,
-        {"install_tree", "build_stage", "source_cache", "misc_cache", "build_jobs",
+        {"install_tree", "build_stage", "test_stage", "source_cache", "misc_cache", "build_jobs",
          "connect_timeout", "deprecated"},
         {"additional_external_search_paths", "aliases", "allow_sgid", "binary_index_root",
          "binary_index_ttl", "build_language", "ccache", "checksum", "concretizer",
@@ -90,10 +90,11 @@ Settings read_settings(const Scopes& scopes) {
          "install_missing_compilers", "install_path_scheme", "install_status", "installer",
          "license_dir", "locks", "module_roots", "package_lock_timeout", "sandbox",
          "shared_linking", "ssl_certs", "stage_name", "suppress_gpg_warnings", "template_dirs",
-         "terminal_title", "test_stage", "url_fetch_method", "verify_ssl"});
+         "terminal_title", "url_fetch_method", "verify_ssl"});
     // clang-format on
     Settings settings{
         .install_root = scopes.home.data / "store",
+        .test_stage = scopes.home.data / "test",
         .source_cache = scopes.home.cache / "sources",
         .misc_cache = scopes.home.cache,
     };
@@ -106,6 +107,7 @@ Settings read_settings(const Scopes& scopes) {
     if (const Value* stages = root.find("build_stage"))
         settings.build_stage = read_stages(section, *stages);
     if (settings.build_stage.empty()) settings.build_stage = {scopes.home.stage};
+    if (const Value* value = root.find("test_stage")) settings.test_stage = section.path(*value);
     if (const Value* value = root.find("source_cache"))
         settings.source_cache = section.path(*value);
     if (const Value* value = root.find("misc_cache")) settings.misc_cache = section.path(*value);

@@ -13,6 +13,7 @@ namespace weft::config {
 struct Settings {
     std::filesystem::path install_root;              // config:install_tree:root
     std::vector<std::filesystem::path> build_stage;  // the first that can be written is used
+    std::filesystem::path test_stage;                // the results of `weft test run`
     std::filesystem::path source_cache;
     std::filesystem::path misc_cache;  // the recipe index, and what was found on the host
     int build_jobs = 16;               // a ceiling: no more are run than there are CPUs

@@ -92,7 +92,7 @@ void Encoder::restrict_building(Slot& slot) {
     const auto is_buildable = [&](std::size_t rank) { return package.versions[rank].buildable; };
     if (std::ranges::none_of(package.versions, &VersionOption::buildable)) {
         const Lit on = because([&package] {
-            const bool has_old = !package.recipe->versions.empty();
+            const bool has_old = !package.declared.empty();
             return Cause{fmt::format("{} has {} to build, and {}", package.name,
                                      has_old ? "only deprecated versions" : "no version",
                                      externals_of(package)),

@@ -34,7 +34,7 @@ constexpr long unlisted_rank = 100;
 
 struct VersionOption {
     spec::Version version;
-    const recipe::VersionDef* definition = nullptr;  // null if the recipe does not list it
+    const recipe::VersionDef* definition = nullptr;  // null if it is not declared
     bool buildable = false;
 
     [[nodiscard]] bool deprecated() const {
@@ -77,10 +77,11 @@ struct Package {
     bool loaded = false;
     std::vector<Provider> providers;  // of a virtual, best first
     const recipe::Recipe* recipe = nullptr;
-    std::string trouble;                  // why there is no recipe
-    std::optional<Origin> not_buildable;  // the setting that says so
-    std::vector<VersionOption> versions;  // best first
-    std::vector<spec::Variant> defaults;  // from the request or settings, over the recipe's
+    std::string trouble;                       // why there is no recipe
+    std::optional<Origin> not_buildable;       // the setting that says so
+    std::vector<recipe::VersionDef> declared;  // by the recipe or the site, newest first
+    std::vector<VersionOption> versions;       // best first
+    std::vector<spec::Variant> defaults;       // from the request or settings, over the recipe's
     std::vector<Rule> rules;
     // Values that others may ask for. An empty `by` stands for any dependent.
     std::vector<recipe::Demand> demands;

@@ -77,13 +77,13 @@ void Site::check_versions(const spec::Spec& root) {
         const auto matches = [&](const spec::Version& v) { return root.versions.contains(v); };
         if (std::ranges::none_of(asked.versions, matches, &VersionOption::version)) {
             std::vector<std::string_view> known;
-            for (const recipe::VersionDef& definition : asked.recipe->versions) {
+            for (const recipe::VersionDef& definition : asked.declared) {
                 if (!definition.deprecated) known.push_back(definition.version);
             }
             known.resize(std::min<std::size_t>(known.size(), 8));
             std::string hint =
                 known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", "));
-            if (asked.recipe->versions.empty()) {
+            if (asked.declared.empty()) {
                 hint = "install it on the host, or name it under `externals` in packages.yaml";
             }
             throw Error(fmt::format("no solution: {}", no_such_version(asked, root.versions)),

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "recipe/site_versions.hpp"
 #include "solve/request.hpp"
 #include "solve/site.hpp"
 
@@ -38,7 +39,7 @@ std::vector<spec::Spec> propagated_preferences(const spec::Edge& edge) {
 
 std::string no_such_version(const Package& package, const spec::VersionSet& wanted) {
     const bool is_deprecated =
-        std::ranges::any_of(package.recipe->versions, [&](const recipe::VersionDef& old) {
+        std::ranges::any_of(package.declared, [&](const recipe::VersionDef& old) {
             return wanted.contains(spec::Version::parse(old.version));
         });
     const std::string matching = wanted.is_any() ? "" : " matching @" + wanted.str();
@@ -135,7 +136,8 @@ std::optional<Origin> Site::why_not_buildable(const Package& package) const {
 void Site::rank_versions(Package& package) {
     std::vector<VersionOption>& options = package.versions;
     std::vector<VersionOption> retired;
-    for (const recipe::VersionDef& definition : package.recipe->versions) {
+    package.declared = recipe::site_versions(*package.recipe, problem_.packages);
+    for (const recipe::VersionDef& definition : package.declared) {
         const bool usable = !definition.deprecated || problem_.concretizer.allow_deprecated;
         (usable ? options : retired)
             .push_back({spec::Version::parse(definition.version), &definition, usable});

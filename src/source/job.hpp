@@ -20,13 +20,16 @@ struct Source {
     bool expand = true;     // false: the file itself, under the last part of its URL
     bool strip = true;      // a single top folder is replaced by what it holds
     std::string manual;     // how to get a file that cannot be downloaded
+    std::string origin;     // "file:line" of the setting that replaced the recipe's source
 
     std::string git;  // a repository instead of a file, at the first of these three that is set
     std::string commit;
     std::string tag;
     std::string branch;
-    std::vector<std::string> submodules;  // their paths; "." for all
-    bool history = false;                 // every commit and tag, not only the one checked out
+    std::vector<std::string> submodules;         // their paths; "." for all
+    std::vector<std::string> submodules_delete;  // paths to remove from the checkout
+    std::vector<std::string> sparse_paths;       // if any, the only folders to check out
+    bool history = false;  // every commit and tag, not only the one checked out
 
     // The folder that it becomes, replacing any that is there. Empty, for a file: only fill the
     // cache.

@@ -8,8 +8,9 @@
 namespace weft::source {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, package, urls, checksum, extension,
-                                                expand, strip, manual, git, commit, tag, branch,
-                                                submodules, history, destination)
+                                                expand, strip, manual, origin, git, commit, tag,
+                                                branch, submodules, submodules_delete, sparse_paths,
+                                                history, destination)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, offline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, sources, places, require_checksum,
                                                 timeout_seconds)

@@ -1,4 +1,4 @@
-"""Archives, loopback servers and a way to run weft-source, for the tests of sources."""
+"""Archives, git repositories, loopback servers and a way to run weft-source."""
 
 import hashlib
 import http.server
@@ -7,6 +7,7 @@ import json
 import subprocess
 import tarfile
 import threading
+from pathlib import Path
 
 
 def tar(entries, compression="gz"):
@@ -25,6 +26,29 @@ def tar(entries, compression="gz"):
 
 def sha256(data):
     return hashlib.sha256(data).hexdigest()
+
+
+def installed(weft, spec):
+    return Path(weft("location", "-i", spec).stdout.strip())
+
+
+class Origin:
+    def __init__(self, top):
+        self.top = top
+        top.mkdir()
+        self.git("init", "-b", "main")
+        self.first = self.commit("first")
+
+    def git(self, *args):
+        settings = ["user.name=test", "user.email=test@localhost", "protocol.file.allow=always"]
+        command = ["git", *(word for each in settings for word in ("-c", each)), *args]
+        return subprocess.check_output(command, cwd=self.top, text=True).strip()
+
+    def commit(self, text):
+        (self.top / "file").write_text(text)
+        self.git("add", ".")
+        self.git("commit", "-m", text)
+        return self.git("rev-parse", "HEAD")
 
 
 class Server(http.server.ThreadingHTTPServer):

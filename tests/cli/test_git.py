@@ -1,33 +1,12 @@
 """Versions that come from git, with real repositories on this machine."""
 
 import json
-import subprocess
 import tarfile
-from pathlib import Path
 
 import pytest
-from fetching import Server
+from fetching import Origin, Server, installed
 
 UNKNOWN = "whose commit is not known yet"
-
-
-class Origin:
-    def __init__(self, top):
-        self.top = top
-        top.mkdir()
-        self.git("init", "-b", "main")
-        self.first = self.commit("first")
-
-    def git(self, *args):
-        settings = ["user.name=test", "user.email=test@localhost", "protocol.file.allow=always"]
-        command = ["git", *(word for each in settings for word in ("-c", each)), *args]
-        return subprocess.check_output(command, cwd=self.top, text=True).strip()
-
-    def commit(self, text):
-        (self.top / "file").write_text(text)
-        self.git("add", ".")
-        self.git("commit", "-m", text)
-        return self.git("rev-parse", "HEAD")
 
 
 @pytest.fixture
@@ -53,10 +32,6 @@ def app(repo, origin):
         repo.add("app", "\n".join([f"git = {url or origin.top.as_uri()!r}", *lines, install]))
 
     return add
-
-
-def installed(weft, spec):
-    return Path(weft("location", "-i", spec).stdout.strip())
 
 
 def solved(weft, *words):

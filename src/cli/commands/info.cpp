@@ -8,6 +8,8 @@
 #include "cli/context.hpp"
 #include "cli/listing.hpp"
 #include "cli/recipe_json.hpp"
+#include "config/solver_settings.hpp"
+#include "recipe/site_versions.hpp"
 
 namespace weft::cli {
 namespace {
@@ -45,8 +47,9 @@ std::string wrapped(std::string_view text, std::size_t margin, std::size_t width
 // One recipe, without what cannot apply to the spec that was asked for.
 class Page {
 public:
-    Page(const recipe::Recipe& recipe, const spec::Spec& wanted, const Sections& show)
-        : recipe_(recipe), wanted_(wanted), show_(show) {}
+    Page(const recipe::Recipe& recipe, const config::Packages& packages, const spec::Spec& wanted,
+         const Sections& show)
+        : recipe_(recipe), packages_(packages), wanted_(wanted), show_(show) {}
 
     void print() const {
         const auto& about = recipe_.about;
@@ -103,7 +106,7 @@ private:
     }
 
     void versions() const {
-        auto matching = recipe::Recipe{.versions = recipe_.versions};
+        auto matching = recipe::Recipe{.versions = recipe::site_versions(recipe_, packages_)};
         std::erase_if(matching.versions, [&](const recipe::VersionDef& each) {
             return !wanted_.versions.contains(spec::Version::parse(each.version));
         });
@@ -114,7 +117,11 @@ private:
         for (const auto& each : matching.versions) {
             auto& rows = each.deprecated ? deprecated : safe;
             rows.push_back(
-                {terminal_.paint(Style::cyan, each.version), std::string(each.source_id)});
+                {terminal_.paint(Style::cyan, each.version), std::string(trim(each.source_id))});
+            if (!each.place.file.ends_with(".py")) {
+                rows.back().push_back(terminal_.paint(
+                    Style::dim, fmt::format("from {}:{}", each.place.file, each.place.line)));
+            }
             if (&each == best) preferred.push_back(rows.back());
         }
         section("Preferred version", table(preferred, indent));
@@ -181,6 +188,7 @@ private:
     }
 
     const recipe::Recipe& recipe_;
+    const config::Packages& packages_;
     const spec::Spec& wanted_;
     const Sections& show_;
     Terminal terminal_ = Terminal::of(1);
@@ -211,6 +219,7 @@ int run_info(Arguments& args, Context& context) {
     args.parse();
 
     const auto& index = context.index();
+    const auto packages = config::read_packages(context.scopes());
     std::string_view between;
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
         const auto& recipe = index.get(wanted.name, wanted.repo);
@@ -218,7 +227,7 @@ int run_info(Arguments& args, Context& context) {
             fmt::print("{}\n", directives_json(recipe));
         } else {
             fmt::print("{}", std::exchange(between, "\n"));
-            Page(recipe, wanted, show).print();
+            Page(recipe, packages, wanted, show).print();
         }
     }
     return 0;

@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/solving.hpp"
 #include "config/settings.hpp"
+#include "config/solver_settings.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cli {
@@ -56,8 +57,11 @@ int run_install(Arguments& args, Context& context) {
     for (const auto& file : files) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
-    build::install(roots, context.store(), build::Worker(context.index(), context.store()),
-                   options);
+    // A spec file alone needs no compilers to be looked for.
+    const auto packages =
+        words.empty() ? config::read_packages(context.scopes()) : context.packages();
+    build::install(roots, context.store(),
+                   build::Worker(context.index(), packages, context.store()), options);
     return 0;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
+#include "config/solver_settings.hpp"
 
 namespace weft::cli {
 namespace {
@@ -40,7 +41,8 @@ int run_load(Arguments& args, Context& context) {
                     fmt::format("eval \"$(weft load --sh {})\"", join(words, " ")));
     }
     const auto changes = env::changes_to_load(roots, store, [&](const spec::NodePtr& node) {
-        return build::Worker(context.index(), store).run_environment(node);
+        const auto packages = config::read_packages(context.scopes());
+        return build::Worker(context.index(), packages, store).run_environment(node);
     });
     fmt::print("{}", env::to_sh(env::evaluate(changes, current_value)));
     return 0;

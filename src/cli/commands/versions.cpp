@@ -1,6 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/listing.hpp"
+#include "config/solver_settings.hpp"
+#include "recipe/site_versions.hpp"
 
 namespace weft::cli {
 namespace {
@@ -10,13 +12,15 @@ int run_versions(Arguments& args, Context& context) {
     std::vector<std::string> words;
     args.example("weft versions openmpi");
     args.example("weft versions openmpi@4:");
-    args.flag("-s,--safe", safe, "only those that the recipe declares, as is always so");
+    args.flag("-s,--safe", safe, "only those that are declared, as is always so");
     args.positional("SPEC", words, "a package, and perhaps a range", Presence::required);
     args.parse();
 
     const auto wanted = one_spec(words, args);
     std::vector<std::string> versions;
-    for (const auto& each : context.index().get(wanted.name, wanted.repo).versions) {
+    const auto packages = config::read_packages(context.scopes());
+    const auto& found = context.index().get(wanted.name, wanted.repo);
+    for (const auto& each : recipe::site_versions(found, packages)) {
         if (wanted.versions.contains(spec::Version::parse(each.version))) {
             versions.emplace_back(each.version);
         }

@@ -99,7 +99,10 @@ std::optional<Failure> run() {
     try {
         const Job job = decode_job(Fd(::dup(STDIN_FILENO)).read_all());
         for (const auto& source : job.sources) {
-            if (auto failure = fetch(validated(source, job), job)) return failure;
+            auto failure = fetch(validated(source, job), job);
+            if (failure && !source.origin.empty())
+                failure->message += "\n  this source is set at " + source.origin;
+            if (failure) return failure;
         }
         return {};
     } catch (const Error& error) {

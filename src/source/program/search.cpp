@@ -139,8 +139,9 @@ Answer Search::attempt(const Request& request) {
 Failure Search::failure() const {
     const std::string places = tried_.empty() ? "its recipe gives no URL" : join(tried_, "\n  ");
     if (saw_wrong_bytes_) {
-        return {fmt::format("no copy of {} has the recipe's checksum, {}\n  {}", source_.name,
-                            source_.checksum, places),
+        return {fmt::format("no copy of {} has the {} checksum, {}\n  {}", source_.name,
+                            source_.origin.empty() ? "recipe's" : "configured", source_.checksum,
+                            places),
                 "the file is damaged or was changed; do not trust it until you know why"};
     }
     std::string hint = source_.manual;
