@@ -57,9 +57,9 @@ def implied_dependency(package: str, call: Directive) -> str | None:
 
     The API promises that whatever extends Python is installed through a virtual environment.
     """
-    if call.args["extends"] and _PYTHON.match(call.args["spec"]) and package != "python-venv":
-        return "python-venv"
-    return None
+    if not call.args["extends"] or call.args.get("alone") or package == "python-venv":
+        return None
+    return "python-venv" if _PYTHON.match(call.args["spec"]) else None
 
 
 def _condition(texts: Iterable[str] | None) -> Spec:

@@ -38,6 +38,12 @@ class Directive:
         self.when = conditions(when, _scope.conditions)
         self.args = args
 
+    def changed(self, when: Conditions, **args: Any) -> Directive:
+        """A copy with these conditions, and some other arguments."""
+        made = Directive(self.kind, None, {**self.args, **args})
+        made.when, made.file, made.line = when, self.file, self.line
+        return made
+
     def error(self, message: str) -> DirectiveError:
         error = DirectiveError(message)
         error.place = (self.file, self.line)
@@ -65,6 +71,13 @@ def module_scope() -> Iterator[None]:
         yield
     finally:
         _scope = outer
+
+
+@contextmanager
+def recorded() -> Iterator[list[Directive]]:
+    """Collects the directives that are called within, which then reach no class."""
+    with module_scope():
+        yield _scope.pending
 
 
 def conditions(when: Any, outer: Conditions = ()) -> Conditions:

@@ -69,6 +69,8 @@ def load_environment(specs: list[Any], with_globals: bool = True) -> Environment
 def build_changes(root: Any, members: list[tuple[Any, Role]]) -> EnvironmentModifications:
     """What the recipes in `members`, the root's last, ask for in the build of `root`."""
     nodes = [spec for spec, _ in members]
+    if prepare := getattr(root.package, "_before_build", None):  # see spack.eras.tools
+        prepare(nodes)
     env = EnvironmentModifications()
     for spec, role in members:
         if role & Role.VISIBLE:

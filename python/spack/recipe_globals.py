@@ -7,7 +7,6 @@ from typing import Any
 
 from spack.build_environment import ModuleChangePropagator, determine_number_of_jobs
 from spack.error import InstallError
-from spack.repo import is_old_style
 from spack.util.executable import Executable
 
 
@@ -62,10 +61,8 @@ def set_globals(nodes: list[Any]) -> None:
         module.static_to_shared_library = _static_to_shared_library
         for tool, package in (("make", "gmake"), ("gmake", "gmake"), ("ninja", "ninja")):
             setattr(module, tool, _Undeclared(spec.name, tool, package))
-        if is_old_style(type(spec.package).__module__):
-            from spack.eras.toolchain import offer_globals
-
-            offer_globals(spec, nodes)
+        if offer := getattr(spec.package, "_offer_globals", None):  # see spack.eras.tools
+            offer(module)
 
     position = {id(spec): index for index, spec in enumerate(nodes)}
     for spec in nodes:

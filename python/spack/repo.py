@@ -54,7 +54,12 @@ class Repository(NamedTuple):
         name = class_name(package)
         if not isinstance(getattr(module, name, None), type):
             raise SpackError(f"the recipe of {package} must define the class {name}")
-        return getattr(module, name)
+        recipe = getattr(module, name)
+        if self.api < 2 and hasattr(recipe, "_directives"):
+            from spack import eras
+
+            return eras.upgrade(recipe)
+        return recipe
 
 
 class Observer:
@@ -79,7 +84,7 @@ observer = Observer()
 repositories = [Repository(**entry) for entry in json.loads(os.environ.get("WEFT_REPOS", "[]"))]
 
 # Its build systems serve other repositories even when the settings hide its recipes.
-_EMBEDDED = Repository(
+EMBEDDED = Repository(
     "weft", os.path.normpath(os.path.join(__file__, "../../../recipes/spack_repo/weft"))
 )
 
@@ -157,7 +162,7 @@ PATH = _Path()
 
 def _owner(dotted: str) -> Repository | None:
     """The repository whose namespace starts `dotted`. Namespaces may nest: the longest wins."""
-    owners = [r for r in (*repositories, _EMBEDDED) if f"{dotted}.".startswith(f"{r.namespace}.")]
+    owners = [r for r in (*repositories, EMBEDDED) if f"{dotted}.".startswith(f"{r.namespace}.")]
     return max(owners, key=lambda r: len(r.namespace)) if owners else None
 
 

@@ -8,32 +8,48 @@ from __future__ import annotations
 
 from typing import Any
 
-from spack.util.environment import EnvironmentModifications
+from spack.repo import is_old_style
+from spack.util.environment import EnvironmentModifications as Changes
 
-_SUCCESSORS = {
-    "setup_environment": ("setup_build_environment", "setup_run_environment"),
-    "setup_dependent_environment": (
-        "setup_dependent_build_environment",
-        "setup_dependent_run_environment",
-    ),
+
+class Defaults:
+    """What `super()` found."""
+
+    def setup_environment(self, spack_env: Changes, run_env: Changes) -> None:
+        pass
+
+    def setup_dependent_environment(self, spack_env: Changes, run_env: Changes, spec: Any) -> None:
+        pass
+
+
+def _bridge(old: str, new: str, is_for_build: bool) -> type:
+    """A mixin whose hook `new` calls the inherited one of that name, and then `old`."""
+
+    def hook(self: Any, env: Changes, *dependent: Any) -> None:
+        getattr(super(mixin, self), new)(env, *dependent)
+        both = (env, Changes()) if is_for_build else (Changes(), env)
+        getattr(self, old)(*both, *dependent)
+
+    mixin: Any = type(f"Old_{new}", (), {new: hook})
+    return mixin
+
+
+_BRIDGES = {
+    (old, new): _bridge(old, new, is_for_build="build" in new)
+    for old, new in (
+        ("setup_environment", "setup_build_environment"),
+        ("setup_environment", "setup_run_environment"),
+        ("setup_dependent_environment", "setup_dependent_build_environment"),
+        ("setup_dependent_environment", "setup_dependent_run_environment"),
+    )
 }
 
 
-def _successor(package: Any, old: str, new: str, position: int) -> Any:
-    def hook(self: Any, env: EnvironmentModifications, *dependent: Any) -> None:
-        getattr(super(package, self), new)(env, *dependent)
-        both = [EnvironmentModifications(), EnvironmentModifications()]
-        both[position] = env
-        getattr(self, old)(*both, *dependent)
-
-    return hook
-
-
-def adapt(package: Any) -> None:
-    for old, successors in _SUCCESSORS.items():
-        inherited = any(hasattr(base, old) for base in package.__bases__)
-        # A recipe that has both was written to work on either side of the change.
-        if old in vars(package) and not inherited:
-            for position, new in enumerate(successors):
-                if new not in vars(package):
-                    setattr(package, new, _successor(package, old, new, position))
+def mixins(recipe: type) -> list[type]:
+    # A class that has both hooks was written to work on either side of the change.
+    bodies = [vars(cls) for cls in recipe.__mro__ if is_old_style(cls.__module__)]
+    return [
+        bridge
+        for (old, new), bridge in _BRIDGES.items()
+        if any(old in body and new not in body for body in bodies)
+    ]

@@ -14,35 +14,72 @@ from types import ModuleType
 from typing import Any
 
 _BUILD_SYSTEMS = "spack_repo.builtin.build_systems"
-_API = ("spack.eras.api", f"{_BUILD_SYSTEMS}._package_api_v1", "spack.package")
+_INTEL = "spack_repo.weft.build_systems.intel"  # upstream no longer has it
+_CLASSES = (f"{_BUILD_SYSTEMS}._package_api_v1", _INTEL)
+_API = ("spack.eras.api", *_CLASSES, "spack.package")
 
-#: Where the names of an old module are today. Any other module is where it always was.
-_HOMES: dict[str, tuple[str, ...]] = {
-    "llnl": (),
-    "llnl.util": (),
-    "llnl.util.filesystem": ("spack.eras.api", "spack.util.filesystem"),
-    "llnl.util.lang": ("spack.util.lang",),
+_INTERNALS = "spack.eras.internals"
+_TOPS = ("archspec", "distutils", "llnl", "six", "spack")
+
+#: Where the names of an old module are today, besides in any module that still has its name.
+_MOVED: dict[str, tuple[str, ...]] = {
+    "archspec.cpu": ("spack.target", _INTERNALS),
+    "distutils.dir_util": ("spack.util.filesystem", _INTERNALS),
+    "llnl.util.filesystem": (
+        "spack.eras.api",
+        "spack.util.filesystem",
+        "spack.package",
+        _INTERNALS,
+    ),
+    "llnl.util.lang": ("spack.util.lang", _INTERNALS),
     "llnl.util.link_tree": ("spack.util.link_tree",),
+    "llnl.util.symlink": ("os",),
     "llnl.util.tty": ("spack.util.tty",),
+    "six": (_INTERNALS,),
+    "six.moves.urllib.parse": ("urllib.parse",),
+    "spack": ("spack.package_base",),
     "spack.build_systems": (),
-    "spack.directives": ("spack.eras.api", "spack.directives"),
-    "spack.main": ("spack.eras.api",),
+    "spack.build_systems.intel": (_INTEL,),
+    "spack.directives": ("spack.eras.api",),
+    "spack.operating_systems.linux_distro": ("spack.platforms",),
+    "spack.operating_systems.mac_os": ("spack.util.foreign", _INTERNALS),
     "spack.package": _API,
+    "spack.package_test": ("spack.install_test",),
     "spack.pkgkit": _API,
+    "spack.util.spack_json": ("json",),
+    "spack.util.windows_registry": ("spack.util.foreign",),
+    **{
+        f"spack.{name}": (_INTERNALS,)
+        for name in (
+            *("architecture", "build_environment", "compiler", "compilers", "main", "platforms"),
+            *("platforms.cray", "spec", "util.environment", "variant"),
+        )
+    },
+    # These can be imported, but hold nothing.
+    **{
+        f"spack.{name}": ()
+        for name in ("config", "environment", "paths", "store", "tengine", "util.web")
+    },
 }
 
 
 @functools.cache
 def _homes(name: str) -> tuple[str, ...] | None:
     """None if there never was such a module, or weft has nothing of it."""
-    if name in _HOMES:
-        return _HOMES[name]
-    if name.startswith("spack.build_systems."):
-        name = name.replace("spack.build_systems", _BUILD_SYSTEMS)
+    moved = _MOVED.get(name)
+    if moved is None and any(each.startswith(f"{name}.") for each in _MOVED):
+        moved = ()
+    today = name.replace("spack.build_systems.", f"{_BUILD_SYSTEMS}.")
     try:
-        return (name,) if importlib.util.find_spec(name) else None
+        exists = name.partition(".")[0] == "spack" and importlib.util.find_spec(today)
     except ImportError:
-        return None
+        exists = False
+    return (*(moved or ()), today) if exists else moved
+
+
+def build_system(name: str) -> Any:
+    """A module of upstream's build systems, or of weft's in their place."""
+    return importlib.import_module(f"{_BUILD_SYSTEMS}.{name}")
 
 
 class OldModule(ModuleType):
@@ -63,7 +100,19 @@ class OldModule(ModuleType):
 
 
 def _public(module: ModuleType) -> list[str]:
-    return getattr(module, "__all__", None) or [n for n in vars(module) if not n.startswith("_")]
+    return getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+
+
+class _OfTheClassOnly:
+    """For `phases = MakefilePackage.phases + [...]`. An object's phases are its builder's."""
+
+    def __init__(self, value: list[str]) -> None:
+        self.value = value
+
+    def __get__(self, instance: object, owner: type) -> list[str]:
+        if instance is not None:
+            raise AttributeError("phases")
+        return self.value
 
 
 @functools.cache
@@ -71,7 +120,13 @@ def _everything(build_systems: ModuleType) -> ModuleType:
     """What `from spack import *` gave. It is made once, since thousands of recipes ask."""
     api, top = OldModule("spack.package"), OldModule("spack")
     made = ModuleType("spack")
-    vars(made).update({name: getattr(api, name) for name in api.__all__}, spack=top)
+    vars(made).update({name: getattr(api, name) for name in api.__all__})
+    vars(made).update(spack=top, llnl=OldModule("llnl"))  # these leaked
+    for name in ("autotools", "cmake", "makefile"):
+        system = build_system(name)
+        builder = next(v for k, v in vars(system).items() if k.lower() == f"{name}builder")
+        package = getattr(system, builder.__name__.replace("Builder", "Package"))
+        package.phases = _OfTheClassOnly(list(builder.phases))
     vars(made).update(__all__=_public(made), __getattr__=top.__getattr__)
     return made
 
@@ -80,7 +135,8 @@ def _import(
     name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> Any:
     top = name.partition(".")[0]
-    if level or top not in ("spack", "llnl"):
+    # What weft does not stand in for, of the libraries that Spack bundled, the host may have.
+    if level or top not in _TOPS or (top not in ("spack", "llnl") and _homes(name) is None):
         return builtins.__import__(name, globals, locals, fromlist, level)
     if f"{name}.".startswith("spack.pkg."):
         found = builtins.__import__(name, globals, locals, fromlist)
@@ -88,14 +144,15 @@ def _import(
     if _homes(name) is None:
         raise ModuleNotFoundError(f"weft has no module {name}, which was internal to Spack")
     if fromlist and name in ("spack", "spack.package", "spack.pkgkit"):
-        return _everything(importlib.import_module(_API[1]))
+        return _everything(importlib.import_module(_CLASSES[0]))
     return OldModule(name if fromlist else top)
 
 
 _BUILTINS = {**vars(builtins), "__import__": _import}
+_PRELUDE = compile("\n".join(f"from {name} import *" for name in _CLASSES), "<prelude>", "exec")
 
 
 def prepare(module: ModuleType) -> None:
     """Gives a module its `__import__`, and the build systems, which it need not import."""
     vars(module)["__builtins__"] = _BUILTINS
-    exec(f"from {_API[1]} import *", vars(module))
+    exec(_PRELUDE, vars(module))

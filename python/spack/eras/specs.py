@@ -1,0 +1,141 @@
+"""What specs meant while a package had one compiler, which was no dependency.
+
+In `%gcc@10: +mpi` the variant was the package's, and is now gcc's. And `%gcc` said that gcc was the
+compiler, where today it also holds for a package that clang builds with gfortran's help.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spack.compilers import CompilerView
+from spack.concrete_spec import ConcreteSpec
+from spack.directives_meta import Directive
+from spack.spec import Spec, as_spec
+
+#: The old name of each compiler whose package has another.
+_RENAMED = {
+    "acfl": "arm",
+    "intel-oneapi-compilers": "oneapi",
+    "intel-oneapi-compilers-classic": "intel",
+    "llvm": "clang",
+    "llvm-amdgpu": "rocmcc",
+}
+COMPILERS = (
+    *_RENAMED.values(),
+    *("aocc", "apple-clang", "cce", "dpcpp", "fj", "gcc", "msvc", "nag", "nvhpc", "pgi"),
+    *("xl", "xl_r"),
+)
+
+_COMPILER = re.compile(rf"%\s*({'|'.join(COMPILERS)})(?![\w=-])(\s*@\s*[\w.:,=-]+)?([^%]*)$")
+_FIRST_WORD = re.compile(r"[\s+~-]*([\w-]*)")
+_NAME = re.compile(r"\s*([\w-]+(?![\w=-])|)")
+_SPACED_LIST = re.compile(r"(?<=[\d:]), +(?=[\d:])")  # @:4.5, 7:
+_OF_ANY_NODE = ("arch", "os", "platform", "target")
+
+
+def _is_suspect(text: str) -> bool:
+    return "%" in text or ", " in text
+
+
+def translate(package: Any, text: str) -> str:
+    """A spec in an old recipe, as it would be written today."""
+    if not _is_suspect(text):
+        return text
+    nodes = _SPACED_LIST.sub(",", text).split("^")
+    for position, node in enumerate(nodes):
+        if not (match := _COMPILER.search(node)):
+            continue
+        name, version, rest = match[1], "".join((match[2] or "").split()), match[3]
+        # A recipe that declares its languages may be new enough to mean the compiler's variant.
+        word = _FIRST_WORD.match(rest)[1]  # type: ignore[index]
+        if package.implicit_compilers or word in _OF_ANY_NODE or package.has_variant(word):
+            is_own = position == 0 and _NAME.match(node)[1] in ("", package.name)  # type: ignore[index]
+            language = "c=" if is_own and package.implicit_compilers else ""
+            nodes[position] = f"{node[: match.start()]} {rest} %{language}{name}{version} "
+    return "^".join(nodes)
+
+
+def translated(package: Any, calls: Iterable[Directive]) -> Iterator[Directive]:
+    for call in calls:
+        if not call.file.endswith("/package.py"):  # a build system's, which is today's
+            yield call
+            continue
+        if call.when and any(map(_is_suspect, call.when)):
+            call = call.changed(tuple(translate(package, text) for text in call.when))
+        if _is_suspect(call.args.get("spec", "")):
+            # That of a dependency is about another package, as if it came after a ^.
+            start = "^" if call.kind == "depends_on" else ""
+            text = translate(package, start + call.args["spec"])
+            call = call.changed(call.when, spec=text.removeprefix(start))
+        elif call.kind == "requires":
+            call = call.changed(
+                call.when, specs=[translate(package, s) for s in call.args["specs"]]
+            )
+        yield call
+
+
+class OldCompilerSpec:
+    """`spec.compiler`, under the compiler's old name."""
+
+    def __init__(self, node: Any) -> None:
+        self._node = node
+        self.name: str = _RENAMED.get(node.name, node.name)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._node, name)
+
+    def satisfies(self, other: Any, strict: bool = False) -> bool:
+        wanted = Spec(str(other).lstrip("%"))
+        named = wanted.name in ("", self.name, self._node.name)
+        return named and bool(self._node.satisfies(f"@{wanted.versions}"))
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class OldCompiler(CompilerView):
+    """`self.compiler`. A language that the package lacks has None for its compiler."""
+
+    def __init__(self, spec: Any) -> None:
+        super().__init__(spec)
+        self.spec = spec.compiler
+        self.name: str = self.spec.name
+
+    def __getattr__(self, name: str) -> Any:
+        driver, _, rest = name.partition("_")
+        language = {"cc": "c", "cxx": "cxx", "f77": "fortran", "fc": "fortran"}.get(driver)
+        if language and not rest and language not in self._compilers:
+            return None
+        if language and rest == "names":
+            return getattr(self._package(language), f"{language}_names")
+        return super().__getattr__(name)
+
+
+class _OldSpec(ConcreteSpec):
+    def satisfies(self, other: Spec | str, deps: bool = True, strict: bool = False) -> bool:
+        other = as_spec(other)
+        if not other.concrete:
+            other = Spec(translate(self.package, other.source))
+        return super().satisfies(other, deps)
+
+    @property
+    def compiler(self) -> Any:
+        return OldCompilerSpec(super().compiler)
+
+
+class OldSpecs:
+    """A mixin: the package's own node reads specs the old way."""
+
+    spec: Any
+
+    def __init__(self, spec: Any) -> None:
+        if type(spec) is ConcreteSpec:
+            spec.__class__ = _OldSpec
+        super().__init__(spec)  # type: ignore[call-arg]
+
+    @property
+    def compiler(self) -> OldCompiler:
+        return OldCompiler(self.spec)
