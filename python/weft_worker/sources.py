@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from contextlib import redirect_stdout
+from types import MethodType
 from typing import Any
 
 from spack.error import FetchError
@@ -21,6 +22,7 @@ WRAPPER_PACKAGE = "compiler-wrapper"
 
 _ALGORITHMS = {32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}
 _REFS = ("commit", "tag", "branch")
+_GIT_ATTRIBUTES = ("git", "submodules", "submodules_delete", "git_sparse_paths", "get_full_repo")
 
 
 def _download(urls: list[str], options: dict[str, Any]) -> Source:
@@ -38,14 +40,36 @@ def _download(urls: list[str], options: dict[str, Any]) -> Source:
     }
 
 
+def _paths(value: Any, pkg: Any) -> list[str]:
+    """What a recipe gives as a path, a list of them, or a function of the package."""
+    if callable(value):
+        value = value() if isinstance(value, MethodType) else value(pkg)
+    if value is True:
+        return ["."]
+    return [value] if isinstance(value, str) else list(map(str, value or ()))
+
+
 def _clone(options: dict[str, Any], pkg: Any) -> Source:
-    submodules = options.get("submodules")
-    if callable(submodules):
-        submodules = submodules(pkg)
-    paths = ["."] if submodules is True else list(submodules or ())
-    refs = {ref: str(options.get(ref) or "") for ref in _REFS}
-    history = bool(options.get("get_full_repo"))
-    return {"git": str(options["git"]), **refs, "submodules": paths, "history": history}
+    return {
+        "git": str(options["git"]),
+        **{ref: str(options.get(ref) or "") for ref in _REFS},
+        "submodules": _paths(options.get("submodules"), pkg),
+        "submodules_delete": _paths(options.get("submodules_delete"), pkg),
+        "sparse_paths": _paths(options.get("git_sparse_paths"), pkg),
+        "history": bool(options.get("get_full_repo")),
+    }
+
+
+def _by_hand(source: Source, pkg: Any) -> Source:
+    """A manual download is looked for in the current folder, whatever its URL."""
+    name = os.path.basename(source["urls"][0].partition("?")[0])
+    here = os.path.join(os.getcwd(), name)
+    urls = [here, *(url for url in source["urls"] if url != f"file://{here}")]
+    advice = (
+        f"put {name} in the current folder, or in a mirror as {pkg.name}/{pkg.name}-{pkg.version}"
+    )
+    advice += f".{source['extension']}" if source["extension"] else ""
+    return {**source, "urls": urls, "manual": f"{pkg.download_instr.strip()}\n  then {advice}"}
 
 
 def _refuse_other_systems(options: dict[str, Any]) -> None:
@@ -66,7 +90,7 @@ def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
 
     by_url = any(name in options for name in ("url", "checksum", *_ALGORITHMS.values()))
     has_url = hasattr(pkg, "url") or hasattr(pkg, "urls") or pkg.version_urls()
-    from_class = {name: getattr(pkg, name, None) for name in ("git", "submodules", "get_full_repo")}
+    from_class = {name: getattr(pkg, name, None) for name in _GIT_ATTRIBUTES}
     names_a_ref = any(options.get(name) for name in ("git", *_REFS))
     if (options.get("git") or from_class["git"]) and (names_a_ref or not (by_url or has_url)):
         return _clone({**from_class, **options}, pkg)
@@ -78,7 +102,7 @@ def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
         _refuse_other_systems({name: getattr(pkg, name, None) for name in ("svn", "hg", "cvs")})
 
     source = _download(pkg.all_urls_for_version(pkg.version), options)
-    return {**source, "manual": pkg.download_instr if pkg.manual_download else ""}
+    return _by_hand(source, pkg) if pkg.manual_download else source
 
 
 def _resource_source(resource: Any, pkg: Any) -> Source:

@@ -9,6 +9,9 @@ import tarfile
 import threading
 from pathlib import Path
 
+# For a recipe that installs its whole source.
+INSTALL = 'def install(self, spec, prefix):\n    install_tree(".", prefix.src)'
+
 
 def tar(entries, compression="gz"):
     """An archive of {name: text}, or {name: the fields of a TarInfo}."""
@@ -55,9 +58,11 @@ class Server(http.server.ThreadingHTTPServer):
     """`answers[path]` is bytes, a status, a URL to redirect to, a function of the request, or a
     list of those to give in turn."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.answers = {}
         self.asked = []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -122,7 +122,7 @@ def test_a_source_without_a_checksum_must_be_asked_for(weft, repo, tmp_path):
     body = 'version("2.0")\ndef install(self, spec, prefix): install("a.c", prefix)'
     add_download(weft, repo, tmp_path, body)
     (tmp_path / "mirror/app/app-1.0.tar.gz").rename(tmp_path / "mirror/app/app-2.0.tar.gz")
-    assert "checksum" in weft("install", "app@2.0", status=1).stderr
+    assert "--no-checksum" in weft("install", "app@2.0", status=1).stderr
     weft("install", "--no-checksum", "app@2.0")
     assert installed(weft) == ["app"]
 

@@ -1,10 +1,12 @@
 """Versions that come from git, with real repositories on this machine."""
 
 import json
+import shutil
+import subprocess
 import tarfile
 
 import pytest
-from fetching import Origin, Server, installed
+from fetching import INSTALL, Origin, Server, installed
 
 UNKNOWN = "whose commit is not known yet"
 
@@ -28,8 +30,7 @@ def app(repo, origin):
     """app(*lines) writes a recipe that installs its whole clone."""
 
     def add(*lines, url=None):
-        install = 'def install(self, spec, prefix):\n    install_tree(".", prefix.src)'
-        repo.add("app", "\n".join([f"git = {url or origin.top.as_uri()!r}", *lines, install]))
+        repo.add("app", "\n".join([f"git = {url or origin.top.as_uri()!r}", *lines, INSTALL]))
 
     return add
 
@@ -174,3 +175,71 @@ def test_a_recipe_gives_git_no_option(weft, app, tmp_path, argument):
     app(f'version("1", **{arguments})')
     assert "app-1" in weft("install", "app", status=1).stderr
     assert not (tmp_path / "ran").exists()
+
+
+def add_folders(origin, *names):
+    for name in names:
+        (origin.top / name).mkdir()
+        (origin.top / name / "file").write_text(name)
+    origin.commit("with folders")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['version("1", branch="main", git_sparse_paths=["a"])'],
+        ['version("1", branch="main")', 'git_sparse_paths = ["a"]'],
+        ['version("1", branch="main")', 'def git_sparse_paths(self): return ["a"]'],
+        ['version("1", branch="main", git_sparse_paths=lambda pkg: [pkg.name[0]])'],
+    ],
+)
+def test_sparse_paths(weft, app, origin, lines):
+    origin.git("config", "uploadpack.allowFilter", "true")
+    add_folders(origin, "a", "b")
+    app(*lines)
+    weft("install", "app")
+    assert [file.read_text() for file in installed(weft, "app").glob("src/*/file")] == ["a"]
+
+
+def test_a_deleted_submodule_is_not_fetched(weft, app, origin, tmp_path):
+    for name in ("kept", "gone"):
+        origin.git("submodule", "add", Origin(tmp_path / name).top, name)
+    origin.commit("with submodules")
+    shutil.rmtree(tmp_path / "gone")
+    app('version("1", branch="main", submodules=True, submodules_delete=["gone"])')
+    weft("install", "app")
+    clone = installed(weft, "app") / "src"
+    assert (clone / "kept/file").exists() and not (clone / "gone").exists()
+
+
+def test_a_commit_is_cloned_once_and_its_cache_serves_as_a_mirror(weft, app, origin, tmp_path):
+    (origin.top / "link").symlink_to("nowhere")
+    (origin.top / "scrîpt").touch(0o755)
+    origin.git("submodule", "add", Origin(tmp_path / "library").top, "library")
+    app(f'version("1", commit="{origin.commit("pinned")}", submodules=True)')
+    weft("install", "app")
+    shutil.rmtree(origin.top)
+    for place in ("cache", "mirror"):
+        if place == "mirror":
+            (weft.home / "cache/sources").rename(tmp_path / "mirror")
+            weft.configure("mirrors", {"site": str(tmp_path / "mirror")})
+        weft("uninstall", "-y", "app")
+        weft("install", "app")
+        clone = installed(weft, "app") / "src"
+        assert (clone / "library/file").read_text() == "first"
+        assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+
+
+def test_the_cache_tells_shapes_apart_and_mends_itself(weft, app, origin):
+    add_folders(origin, "a", "b")
+    app('version("1", branch="main", git_sparse_paths=["a"])', 'version("2", branch="main")')
+    weft("install", "app@1")
+    (archive,) = weft.home.glob("cache/sources/_source-cache/git/*")
+    weft("install", "app@2")
+    assert (installed(weft, "app@2") / "src/b/file").exists()
+
+    archive.write_bytes(archive.read_bytes()[:500])
+    weft("uninstall", "-y", "app@1")
+    assert f"removed {archive}" in weft("install", "app@1").stderr
+    with tarfile.open(archive) as mended:
+        assert mended.extractfile("tree/a/file").read() == b"a"

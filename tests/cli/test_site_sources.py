@@ -3,10 +3,9 @@
 import textwrap
 
 import pytest
-from fetching import Origin, installed
+from fetching import INSTALL, Origin, installed
 
 SHA = "ab" * 32
-INSTALL = 'def install(self, spec, prefix):\n    install_tree(".", prefix.src)'
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
-// Turns a git source into a source folder, which appears whole or not at all. Nothing is cached.
+// Turns a git source into a source folder, which appears whole or not at all. A source that names
+// its commit is kept in the cache, as an archive of the clone.
 #pragma once
 
 #include <variant>

@@ -34,7 +34,8 @@ Source validated(Source source, const Job& job) {
     }
     if (source.checksum.empty() && job.require_checksum) {
         throw Error(source.name + " has no checksum, so a download could not be trusted",
-                    "add sha256= to it in the recipe");
+                    "give it a sha256, in the recipe or under `sources` in packages.yaml, or "
+                    "install with --no-checksum");
     }
     if (!source.checksum.empty() && !algorithm_of(source.checksum)) {
         throw Error(fmt::format("the checksum of {}, '{}', is not an MD5, SHA-1 or SHA-2 digest",
@@ -88,6 +89,9 @@ std::optional<Failure> fetch(const Source& source, const Job& job) {
     const auto outcome = obtain(file, cache / ".lock", source, job);
     if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
     if (!source.destination.empty()) {
+        // Here, because a file may be fetched ahead too, but is unpacked once.
+        if (algorithm_of(source.checksum) == Algorithm::md5)
+            report(Warning{source.name + " is checked only by MD5, which can be forged"});
         report(Unpacking{source.name});
         unpack(file, source);
     }

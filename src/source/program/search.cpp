@@ -142,7 +142,10 @@ Failure Search::failure() const {
         return {fmt::format("no copy of {} has the {} checksum, {}\n  {}", source_.name,
                             source_.origin.empty() ? "recipe's" : "configured", source_.checksum,
                             places),
-                "the file is damaged or was changed; do not trust it until you know why"};
+                // What must be fetched by hand often answers with a page to log in on.
+                source_.manual.empty()
+                    ? "the file is damaged or was changed; do not trust it until you know why"
+                    : source_.manual};
     }
     std::string hint = source_.manual;
     if (hint.empty() && !source_.checksum.empty()) {
