@@ -1,81 +1,85 @@
-"""What recipes use to test a package while it is being installed."""
+"""What recipes use to test a package. `spack.tester` runs the tests."""
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
 
 from spack.error import InstallError
+
+if TYPE_CHECKING:
+    from spack.tester import Tester
 
 
 class SkipTest(Exception):
     """Raised by a test that does not apply."""
 
 
-class Tester:
-    """Runs a package's tests, and keeps the failures of their parts until all have run."""
+class Testable:
+    """The part of a package that its tests use. Most of it is how they were written until 2023."""
 
-    def __init__(self, pkg: Any) -> None:
-        self.pkg = pkg
-        self.failures: list[str] = []
+    prefix: Any
 
-    @property
-    def stage(self) -> Any:
-        from spack.package import Prefix
+    @functools.cached_property
+    def tester(self) -> Tester:
+        from spack.tester import Tester
 
-        return Prefix(self.pkg.stage.path)
+        return Tester(self)
 
     @property
-    def current_test_cache_dir(self) -> Any:
-        from spack.package import Prefix
-
-        return Prefix(install_test_root(self.pkg))
+    def test_suite(self) -> Tester:
+        return self.tester
 
     @property
-    def current_test_data_dir(self) -> Any:
-        from spack.package import Prefix
+    def test_failures(self) -> list[tuple[Any, str]]:
+        return self.tester.failures
 
-        return Prefix(self.pkg.package_dir).test
+    @property
+    def install_test_root(self) -> str:
+        return install_test_root(self)
 
-    def phase_tests(self, builder: Any, phase_name: str, method_names: Iterable[str]) -> None:
-        for name in method_names:
-            print(f"==> {phase_name}-time test: {name}")
-            method = getattr(builder, name, None) or getattr(self.pkg, name, None)
-            if method is None:
-                self.failures.append(f"{name}: there is no such method")
-                continue
-            try:
-                method()
-            except SkipTest as reason:
-                print(f"SKIPPED: {name}: {reason}")
-        self.raise_failures()
+    def cache_extra_test_sources(self, srcs: str | Iterable[str]) -> None:
+        cache_extra_test_sources(self, srcs)
 
-    def raise_failures(self) -> None:
-        if self.failures:
-            raise InstallError("tests failed:\n  " + "\n  ".join(self.failures))
+    def run_test(
+        self,
+        exe: str,
+        options: str | Iterable[str] = (),
+        expected: str | Iterable[str] = (),
+        status: int | Iterable[int] = 0,
+        installed: bool = False,
+        purpose: str = "",
+        skip_missing: bool = False,
+        work_dir: str | None = None,
+    ) -> bool:
+        """Runs a program as one part of a test, and says whether that passed."""
+        from spack.util.executable import which
+
+        statuses = [status] if isinstance(status, int) else list(status)
+        arguments = [options] if isinstance(options, str) else options
+        with self.tester.part(f"test_{os.path.basename(str(exe))}", purpose, work_dir):
+            program = which(str(exe))
+            if program is None:
+                raise (SkipTest if skip_missing else InstallError)(f"there is no program {exe}")
+            if installed and not os.path.abspath(program.path).startswith(f"{self.prefix}/"):
+                raise InstallError(f"{program.path} is not in the prefix {self.prefix}")
+            output = program(*arguments, output=str.split, error=str.split, ignore_errors=statuses)
+            if program.returncode not in statuses:
+                raise InstallError(f"{exe} succeeded, but should exit with one of {statuses}")
+            check_outputs(expected, output)
+            return True
+        return False
 
 
-@contextlib.contextmanager
 def test_part(
     pkg: Any, test_name: str, purpose: str, work_dir: str | None = ".", verbose: bool = False
-) -> Iterator[None]:
+) -> AbstractContextManager[None]:
     """One part of a test. If it fails, the parts after it still run."""
-    from spack.package import working_dir
-
-    print(f"==> test: {test_name}: {purpose}")
-    with working_dir(work_dir or ".", create=True):
-        try:
-            yield
-        except SkipTest as reason:
-            print(f"SKIPPED: {test_name}: {reason}")
-        except Exception as error:
-            print(f"FAILED: {test_name}: {error}")
-            pkg.tester.failures.append(f"{test_name}: {error}")
-        else:
-            print(f"PASSED: {test_name}")
+    return pkg.tester.part(test_name, purpose, work_dir)
 
 
 def install_test_root(pkg: Any) -> str:

@@ -17,11 +17,11 @@ from spack.declarations import Declarations
 from spack.detectable import make_detectable
 from spack.directives_meta import DirectiveMeta
 from spack.error import InstallError
+from spack.install_test import Testable
 from spack.locations import Locations
 
 if TYPE_CHECKING:
     from spack.compilers import CompilerView
-    from spack.install_test import Tester
     from spack.stage import Stage
     from spack.util.environment import EnvironmentModifications
 
@@ -55,7 +55,7 @@ def make_package_test_rpath(pkg: PackageBase, test_dir: str) -> None:
     """Stands in for run paths on Windows. ELF programs carry their own, so nothing is to do."""
 
 
-class PackageBase(Declarations, Locations, metaclass=PackageMeta):
+class PackageBase(Declarations, Locations, Testable, metaclass=PackageMeta):
     build_system_class = "PackageBase"
     homepage: Any = None
     virtual = False
@@ -238,16 +238,6 @@ class PackageBase(Declarations, Locations, metaclass=PackageMeta):
             raise InstallError(f"the build system of {self.name} takes no flags as arguments")
 
     # Tests at build time
-
-    @functools.cached_property
-    def tester(self) -> Tester:
-        from spack.install_test import Tester
-
-        return Tester(self)
-
-    @property
-    def test_suite(self) -> Tester:
-        return self.tester
 
     def _has_make_target(self, target: str) -> bool:
         if not any(map(os.path.exists, ("GNUmakefile", "makefile", "Makefile"))):

@@ -6,22 +6,18 @@ the descriptor that the job names.
 
 from __future__ import annotations
 
-import io
 import json
 import os
 import re
 import shlex
-import sys
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-from spack import builder, roles, settings
+from spack import builder, roles
 from spack.environment_hooks import build_changes, load_modules
 from spack.hooks.sbang import filter_shebangs
 from spack.recipe_globals import set_globals
-from spack.util.executable import Executable
 from weft_worker import runenv, staging
-from weft_worker.job import Job, describe
+from weft_worker.job import Job, Report, describe
 from weft_worker.sources import patches_of
 from weft_worker.wrapper_variables import wrapper_variables
 
@@ -55,7 +51,11 @@ def _record_run_environment(spec: Any) -> None:
         json.dump(document, file)
 
 
-def _build(job: Job, start_phase: Callable[[str], None]) -> None:
+def _build(job: Job, report: Report) -> None:
+    def start_phase(name: str) -> None:
+        print(f"==> {spec.name}: {name}")
+        report(event="phase", name=name)
+
     spec = job.roots[0]
     pkg = spec.package
     pkg.run_tests = job.data.get("tests", False)
@@ -77,7 +77,7 @@ def _build(job: Job, start_phase: Callable[[str], None]) -> None:
     for phase in driver.phases:
         start_phase(phase)
         driver._run_phase(phase)
-    pkg.tester.raise_failures()
+        pkg.tester.raise_failures()
     filter_shebangs(spec.prefix)
 
     os.environ.clear()
@@ -86,29 +86,4 @@ def _build(job: Job, start_phase: Callable[[str], None]) -> None:
 
 
 def main(args: list[str]) -> int:
-    job = Job(args[0])
-    for name in ("jobs", "store", "wrapper", "keep_werror", "shared_linking"):
-        setattr(settings, name, job.data.get(name, getattr(settings, name)))
-    Executable.echo = True
-    # Python's lines must reach the log in order with those of the programs that it starts.
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(line_buffering=True, errors="backslashreplace")
-    # A daemon that a build leaves behind must not keep this pipe open.
-    os.set_inheritable(job.data["events"], False)
-
-    with open(job.data["events"], "w", encoding="utf-8") as events:
-
-        def report(**event: Any) -> None:
-            print(json.dumps(event), file=events, flush=True)
-
-        def start_phase(name: str) -> None:
-            print(f"==> {job.roots[0].name}: {name}")
-            report(event="phase", name=name)
-
-        try:
-            _build(job, start_phase)
-        except (Exception, SystemExit) as error:
-            failure = describe(error)
-            print(f"==> Error: {failure['message']}")
-            report(event="error", **failure)
-            return 1
-    return 0
+    return Job(args[0]).run(_build)

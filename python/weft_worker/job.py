@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
+import sys
 import traceback
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import spack.repo
+from spack import settings
 from spack.concrete_spec import Graph
 from spack.error import SpackError
-from spack.util.executable import ProcessError
+from spack.util.executable import Executable, ProcessError
 
 VERSION = 1
+
+Report = Callable[..., None]
 
 
 class Job:
@@ -25,12 +31,38 @@ class Job:
             raise SystemExit(f"{path}: this worker reads jobs of version {VERSION} only")
 
         # weft lets this through because a site's Python may need it to start; a build must not.
-        os.environ.pop("LD_LIBRARY_PATH", None)
+        if not self.data.get("dirty"):
+            os.environ.pop("LD_LIBRARY_PATH", None)
         graph = Graph(self.data["prefixes"])
         self.roots = [root for document in self.data["specs"] for root in graph.add(document)]
         self.nodes = graph.nodes
         for node, site in self.data.get("site", {}).items():
             _lay_over_recipe(self.nodes[node], site)
+
+    def run(self, work: Callable[[Job, Report], None]) -> int:
+        """Does work whose output is a log, and whose events and failure go to weft."""
+        for name in ("jobs", "store", "wrapper", "keep_werror", "shared_linking"):
+            setattr(settings, name, self.data.get(name, getattr(settings, name)))
+        Executable.echo = True
+        # Python's lines must reach the log in order with those of the programs that it starts.
+        log = cast(io.TextIOWrapper, sys.stdout)
+        log.reconfigure(line_buffering=True, errors="backslashreplace")
+        # A daemon that a build leaves behind must not keep this pipe open.
+        os.set_inheritable(self.data["events"], False)
+
+        with open(self.data["events"], "w", encoding="utf-8", errors="replace") as events:
+
+            def report(**event: Any) -> None:
+                print(json.dumps(event, ensure_ascii=False), file=events, flush=True)
+
+            try:
+                work(self, report)
+            except (Exception, SystemExit) as error:
+                failure = describe(error)
+                print(f"==> Error: {failure['message']}")
+                report(event="error", **failure)
+                return 1
+        return 0
 
     def site_source(self, spec: Any) -> dict[str, Any]:
         """The source that the settings give this version, as keywords of `version`; or none."""

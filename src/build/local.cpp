@@ -9,32 +9,12 @@
 #include "base/file.hpp"
 #include "build/excerpt.hpp"
 #include "build/keeper.hpp"
+#include "build/line_reader.hpp"
 #include "build/stage.hpp"
 #include "source/fetcher.hpp"
 
 namespace weft::build {
 namespace {
-
-// Follows a pipe or a growing file, and hands out whole lines only.
-class LineReader {
-public:
-    LineReader() = default;
-    explicit LineReader(Fd fd) : fd_(std::move(fd)) { fd_.set_nonblocking(); }
-
-    std::string read() {
-        for (auto size = std::string::npos; size != pending_.size();) {
-            size = pending_.size();
-            fd_.read_some(pending_);
-        }
-        auto lines = pending_.substr(0, pending_.rfind('\n') + 1);
-        pending_.erase(0, lines.size());
-        return lines;
-    }
-
-private:
-    Fd fd_;
-    std::string pending_;
-};
 
 class Fetch final : public Task {
 public:
@@ -120,7 +100,8 @@ private:
         const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_APPEND);
         Pipe events = Pipe::open();
         auto command =
-            executor_.worker_.build(node_, stage_.path, executor_.jobserver_.jobs(), events.write);
+            executor_.worker_.build(node_, stage_.path, executor_.jobserver_.jobs(),
+                                    executor_.options_.tested.contains(node_->hash), events.write);
         command.out = command.err = log.get();
         executor_.jobserver_.share_with(command);
         keeper_.emplace(std::move(command), lock_fd_);
@@ -134,8 +115,8 @@ private:
         for (auto& event : Worker::read_events(events_.read())) {
             if (auto* phase = std::get_if<PhaseBegan>(&event)) {
                 news.phases.push_back(phase_ = phase->name);
-            } else {
-                complaint_ = std::get<RecipeFailed>(event);
+            } else if (auto* complaint = std::get_if<RecipeFailed>(&event)) {
+                complaint_ = std::move(*complaint);
             }
         }
         if (status && status->ok()) {
@@ -210,7 +191,7 @@ LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Work
 
 std::unique_ptr<Task> LocalExecutor::fetch(const spec::NodePtr& node) {
     auto job = sources_of(*node);
-    // The cache takes only files that have a checksum.
+    // Ahead of the build, only files that have a checksum are fetched.
     std::erase_if(job.sources, [&](const auto& source) {
         return !source.git.empty() || (source.checksum.empty() && !job.require_checksum);
     });

@@ -1,6 +1,8 @@
 // The executor that builds on this host, under one jobserver.
 #pragma once
 
+#include <set>
+
 #include "build/executor.hpp"
 #include "build/jobserver.hpp"
 #include "build/worker.hpp"
@@ -11,6 +13,7 @@ struct LocalOptions {
     int jobs = 1;
     std::vector<std::filesystem::path> stage_roots;  // the first that will do is used
     bool keep_stage = false;  // after a build that succeeds; a failed one always keeps its stage
+    std::set<std::string> tested;  // the hashes of the nodes whose builds run their tests
     std::filesystem::path source_program;
     source::Job fetching;  // where and how to fetch; its sources are left empty
 };

@@ -77,6 +77,19 @@ weft::Command command_for(const recipe::Python& python, std::string_view name,
     return command;
 }
 
+weft::Command command_in_stage(const recipe::Python& python, std::string_view name, json job,
+                               const fs::path& stage, const Fd& events) {
+    job["stage"] = stage.string();
+    job["wrapper"] = python.layout().compiler_wrapper().string();
+    job["events"] = events_fd;
+    write_file(stage / "job.json", job.dump());
+
+    auto command = command_for(python, name, stage / "job.json");
+    command.cwd = stage;
+    command.fds.push_back({events.get(), events_fd});
+    return command;
+}
+
 std::string ask(const recipe::Python& python, std::string_view name, const json& job) {
     auto answer = capture(command_for(python, name, "/dev/stdin"), {.input = job.dump()});
     if (!answer.status.ok() || !json::accept(answer.out)) {
@@ -139,17 +152,21 @@ std::string Worker::run_environment(const spec::NodePtr& node) const {
 }
 
 weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage, int jobs,
-                            const Fd& events) const {
+                            bool run_tests, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);
-    job["stage"] = stage.string();
     job["jobs"] = jobs;
-    job["wrapper"] = recipes_.python().layout().compiler_wrapper().string();
-    job["events"] = events_fd;
-    write_file(stage / "job.json", job.dump());
+    job["tests"] = run_tests;
+    return command_in_stage(recipes_.python(), "build", std::move(job), stage, events);
+}
 
-    auto command = command_for(recipes_.python(), "build", stage / "job.json");
-    command.cwd = stage;
-    command.fds.push_back({events.get(), events_fd});
+weft::Command Worker::test(const spec::NodePtr& node, const fs::path& stage,
+                           const TestSettings& settings, const Fd& events) const {
+    auto job = job_for({node}, recipes_, packages_, store_);
+    job["jobs"] = settings.jobs;
+    job["fail_fast"] = settings.fail_fast;
+    job["dirty"] = settings.dirty;
+    auto command = command_in_stage(recipes_.python(), "test", std::move(job), stage, events);
+    if (settings.dirty && command.env) command.env->merge(current_environ());
     return command;
 }
 
@@ -161,8 +178,17 @@ std::vector<BuildEvent> Worker::read_events(std::string_view lines) {
         const auto kind = event.value("event", "");
         if (kind == "phase") events.emplace_back(PhaseBegan{event.value("name", "")});
         if (kind == "error") events.emplace_back(to_failure(event));
+        if (kind == "part") {
+            events.emplace_back(PartEnded{event.value("name", ""), event.value("status", ""),
+                                          event.value("message", "")});
+        }
     }
     return events;
+}
+
+std::vector<std::string> recipes_with_tests(const recipe::Index& recipes,
+                                            const std::vector<std::string>& names) {
+    return json::parse(ask(recipes.python(), "tested", names));
 }
 
 }  // namespace weft::build

@@ -1,7 +1,7 @@
 // weft's half of the conversation with the Python workers that run recipes.
 //
 // Each gets a job, one JSON file with the concrete graphs and their prefixes. `sources` and
-// `runenv` answer on standard output; `build` reports as it goes, a JSON line at a time.
+// `runenv` answer on standard output; `build` and `test` report as they go, a JSON line at a time.
 #pragma once
 
 #include <filesystem>
@@ -36,12 +36,25 @@ struct RecipeFailed {
     bool in_command = false;  // a program failed, so the log says why
 };
 
-using BuildEvent = std::variant<PhaseBegan, RecipeFailed>;
+// Of a stand-alone test.
+struct PartEnded {
+    std::string name;
+    std::string status;
+    std::string message;
+};
+
+using BuildEvent = std::variant<PhaseBegan, RecipeFailed, PartEnded>;
 
 class Worker {
 public:
     // Each destination is relative to the stage.
     using Sources = std::variant<std::vector<source::Source>, RecipeFailed>;
+
+    struct TestSettings {
+        int jobs = 1;
+        bool fail_fast = false;
+        bool dirty = false;  // inherit even the variables that mislead builds
+    };
 
     Worker(const recipe::Index& recipes, const config::Packages& packages,
            const store::Store& store)
@@ -56,7 +69,10 @@ public:
 
     // Writes the job into `stage`, and returns the command that builds it in a clean environment.
     [[nodiscard]] weft::Command build(const spec::NodePtr& node, const std::filesystem::path& stage,
-                                      int jobs, const Fd& events) const;
+                                      int jobs, bool run_tests, const Fd& events) const;
+    // The same, for the stand-alone tests of an install.
+    [[nodiscard]] weft::Command test(const spec::NodePtr& node, const std::filesystem::path& stage,
+                                     const TestSettings& settings, const Fd& events) const;
     // The events that this weft knows among `lines`.
     static std::vector<BuildEvent> read_events(std::string_view lines);
 
@@ -65,5 +81,10 @@ private:
     const config::Packages& packages_;
     const store::Store& store_;
 };
+
+// Those of `names`, each NAME or NAMESPACE.NAME, that have stand-alone tests. It runs their
+// recipes.
+[[nodiscard]] std::vector<std::string> recipes_with_tests(const recipe::Index& recipes,
+                                                          const std::vector<std::string>& names);
 
 }  // namespace weft::build

@@ -23,6 +23,7 @@ struct Positional {
     Presence presence;
     std::string* one;
     std::vector<std::string>* many;
+    bool follows_dashes = false;
 };
 
 void print_section(std::string_view title, const Rows& rows) {
@@ -175,6 +176,11 @@ void Arguments::positional(const char* name, std::vector<std::string>& target, c
     parser_->positionals.push_back({name, help, presence, nullptr, &target});
 }
 
+void Arguments::after_dashes(const char* name, std::vector<std::string>& target, const char* help) {
+    parser_->positionals.push_back(
+        {std::string("-- ") + name, help, Presence::optional, nullptr, &target, true});
+}
+
 void Arguments::exclusive(std::initializer_list<const char*> names) {
     for (const auto* first = names.begin(); first != names.end(); ++first) {
         for (const auto* second = first + 1; second != names.end(); ++second) {
@@ -201,7 +207,13 @@ void Arguments::parse() {
     for (const auto& word : std::span(words.begin(), dashes)) {
         if (is_option(word)) throw misuse(fmt::format("unknown option '{}'", word));
     }
-    if (dashes != words.end()) words.erase(dashes);
+    if (dashes != words.end()) {
+        const auto rest = words.erase(dashes);
+        if (const auto& all = parser_->positionals; !all.empty() && all.back().follows_dashes) {
+            all.back().many->assign(rest, words.end());
+            words.erase(rest, words.end());
+        }
+    }
 
     auto next = words.begin();
     for (const Positional& positional : parser_->positionals) {

@@ -81,6 +81,8 @@ public:
     // Takes the remaining words untouched. Options may come before, between or after them.
     void positional(const char* name, std::vector<std::string>& target, const char* help,
                     Presence presence = Presence::optional);
+    // Takes the words that follow `--`, which would otherwise be positional like the rest.
+    void after_dashes(const char* name, std::vector<std::string>& target, const char* help);
     // Refuses more than one of these options, which are named as in "--json".
     void exclusive(std::initializer_list<const char*> names);
 

@@ -1,6 +1,7 @@
 #include "cli/listing.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <tuple>
@@ -28,6 +29,15 @@ void print_installs(std::vector<spec::NodePtr> nodes, std::string_view if_none) 
         fmt::print("{}\n", spec::format(*node, "{hash:7} {name}{@version}"));
     }
     if (nodes.empty()) fmt::print("{}\n", if_none);
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
+    const std::string subject(text);
+    return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
+               const auto whole =
+                   pattern.find_first_of("*?") == std::string::npos ? "*" + pattern + "*" : pattern;
+               return ::fnmatch(whole.c_str(), subject.c_str(), FNM_CASEFOLD) == 0;
+           });
 }
 
 spec::Spec one_spec(const std::vector<std::string>& words, const Arguments& args) {

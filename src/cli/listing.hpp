@@ -17,6 +17,9 @@ void print_names(const std::vector<std::string>& names, std::size_t indent = 0);
 // One a line, each with its short hash; or `if_none`.
 void print_installs(std::vector<spec::NodePtr> nodes, std::string_view if_none);
 
+// Whether a pattern matches, in any case, or there is none. One without wildcards matches anywhere.
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text);
+
 // Throws a UsageError unless the words are one spec.
 spec::Spec one_spec(const std::vector<std::string>& words, const Arguments& args);
 

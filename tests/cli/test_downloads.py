@@ -76,12 +76,13 @@ def test_a_compressed_patch_is_checked_inside_too(weft, app, patch):
     assert f"has sha256 {sha256(diff('one', 'other'))}" in weft("install", "app", status=1).stderr
 
 
-def test_a_dependent_patches_its_dependency(weft, repo, app, patch):
+def test_a_dependent_patches_its_dependency(weft, repo, app, patch, tarball):
     app()
     remote = patch("1.patch", diff("one", "inner"), working_dir="sub")
-    body = f'version("1")\ndepends_on("app", patches=[{remote}, "local.patch"])'
-    imports = "from spack_repo.builtin.build_systems.bundle import BundlePackage"
-    folder = repo.add("user", body, "BundlePackage", imports).parent
+    url, digest = tarball("user-1", {"file": ""})
+    needs = f'depends_on("app", patches=[{remote}, "local.patch"])'
+    body = f'version("1", url="{url}", sha256="{digest}")\n{needs}\n{INSTALL}'
+    folder = repo.add("user", body).parent
     (folder / "local.patch").write_bytes(diff("one", "two"))
     weft("install", "user")
     assert (notes(weft), notes(weft, "sub/notes")) == ("two", "inner")

@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "base/layout.hpp"
+#include "base/terminal.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/solving.hpp"
@@ -27,6 +28,17 @@ void apply_settings(Context& context, build::LocalOptions& local) {
     }
 }
 
+void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& roots, bool all,
+                   build::LocalOptions& local) {
+    for (const auto& node : all ? spec::postorder(roots) : roots) local.tested.insert(node->hash);
+    for (const auto& root : roots) {
+        if (root->external || !store.has(*root)) continue;
+        warn(root->name +
+             " is installed already, so --test runs none of its tests; `weft test run` tests an "
+             "install");
+    }
+}
+
 int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
@@ -45,6 +57,8 @@ int run_install(Arguments& args, Context& context) {
     args.flag(
         "-y,--yes-to-all", [] {}, "for scripts: weft has no questions here");
     args.option("-f,--file", "FILE", files, "install the concrete spec in a spec.json");
+    args.choice("--test", {"root", "all"}, solving.tests,
+                "run the tests of these as they are built");
     add_solve_options(args, solving);
     args.positional("SPEC", words, "what to install");
     args.parse();
@@ -57,6 +71,8 @@ int run_install(Arguments& args, Context& context) {
     for (const auto& file : files) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
+    if (!solving.tests.empty())
+        choose_tested(context.store(), roots, solving.tests == "all", options.local);
     // A spec file alone needs no compilers to be looked for.
     const auto packages =
         words.empty() ? config::read_packages(context.scopes()) : context.packages();

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
@@ -22,16 +21,6 @@ struct Query {
     bool virtuals = false;
 };
 
-// A pattern without wildcards matches anywhere.
-bool matches(const std::vector<std::string>& patterns, std::string_view text) {
-    const std::string subject(text);
-    return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
-               const auto whole =
-                   pattern.find_first_of("*?") == std::string::npos ? "*" + pattern + "*" : pattern;
-               return ::fnmatch(whole.c_str(), subject.c_str(), FNM_CASEFOLD) == 0;
-           });
-}
-
 // Each name, with the repository to read it from; that is empty for the first that has it.
 using Matches = std::map<std::string_view, std::string_view>;
 
@@ -53,7 +42,7 @@ Matches select(const Query& query, const recipe::Index& index) {
         }
     }
     std::erase_if(found, [&](const auto& entry) {
-        const bool by_name = matches(query.patterns, entry.first);
+        const bool by_name = matches_any(query.patterns, entry.first);
         if (query.tags.empty() && (by_name || !query.descriptions)) return !by_name;
         if (!by_name && !query.descriptions) return true;
         const auto* recipe = find_or_warn(index, entry.first, entry.second);
@@ -61,7 +50,7 @@ Matches select(const Query& query, const recipe::Index& index) {
         const auto has = [&](const std::string& tag) {
             return std::ranges::count(recipe->tags, to_lower(tag)) > 0;
         };
-        return !(by_name || matches(query.patterns, recipe->about.description)) ||
+        return !(by_name || matches_any(query.patterns, recipe->about.description)) ||
                !(query.tags.empty() || std::ranges::any_of(query.tags, has));
     });
     return found;

@@ -1,13 +1,11 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/fd.hpp"
 #include "base/terminal.hpp"
-#include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "spec/format.hpp"
@@ -44,19 +42,6 @@ void require_no_dependents(const store::Store& store, const Installs& doomed) {
     throw Error(fmt::format("will not uninstall:{}\nwhich these still need:{}", listed(doomed),
                             listed(dependents)),
                 "add --dependents to remove those too, or --force to leave them broken");
-}
-
-void confirm(const Installs& doomed) {
-    if (::isatty(STDIN_FILENO) == 0) {
-        throw Error("there is no terminal to ask on before uninstalling:" + listed(doomed),
-                    "add -y to go ahead");
-    }
-    info("these will be uninstalled:" + listed(doomed));
-    fmt::print(stderr, "Go ahead? [y/N] ");
-    std::string typed;
-    Fd(::dup(STDIN_FILENO)).read_some(typed);  // a terminal gives a line at a time
-    const auto answer = to_lower(trim(typed));
-    if (answer != "y" && answer != "yes") throw Error("nothing was uninstalled");
 }
 
 // Dependents first, so that an interruption leaves nothing broken.
@@ -99,7 +84,7 @@ int run_uninstall(Arguments& args, Context& context) {
                           std::back_inserter(doomed));
     }
     if (!force) require_no_dependents(store, doomed);
-    if (!yes) confirm(doomed);
+    if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
 
     store.open_for_writing();
     const auto lock = store::try_lock_to_remove(store, nodes_of(doomed));

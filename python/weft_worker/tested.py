@@ -1,0 +1,24 @@
+"""`tested FILE`: of the recipes in a JSON list, lists those that have stand-alone tests."""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import redirect_stdout
+
+import spack.repo
+from spack.tester import test_names
+
+
+def _has_tests(name: str) -> bool:
+    try:
+        return bool(test_names(spack.repo.get_pkg_class(name)))
+    except (Exception, SystemExit):
+        return False  # a recipe that is gone or broken has none to run
+
+
+def main(args: list[str]) -> int:
+    with open(args[0], encoding="utf-8") as file, redirect_stdout(sys.stderr):  # recipes print
+        names = list(filter(_has_tests, json.load(file)))
+    print(json.dumps(names))
+    return 0

@@ -1,0 +1,26 @@
+#include "cli/confirm.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "base/fd.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+
+namespace weft::cli {
+
+void confirm(const std::string& doing, const std::string& done, const std::string& things) {
+    if (::isatty(STDIN_FILENO) == 0) {
+        throw Error(fmt::format("there is no terminal to ask on before {}:{}", doing, things),
+                    "add -y to go ahead");
+    }
+    info(fmt::format("these will be {}:{}", done, things));
+    fmt::print(stderr, "Go ahead? [y/N] ");
+    std::string typed;
+    Fd(::dup(STDIN_FILENO)).read_some(typed);  // a terminal gives a line at a time
+    const auto answer = to_lower(trim(typed));
+    if (answer != "y" && answer != "yes") throw Error("nothing was " + done);
+}
+
+}  // namespace weft::cli
