@@ -60,6 +60,15 @@ def _specs_in(package: Any, folder: str, programs: list[str]) -> list[Any]:
     return specs
 
 
+def _survey(package: Any, hints: list[str]) -> Iterator[Record]:
+    """For an embedded library, which knows where to look and says where it did."""
+    found, survey = package.search_host(hints)
+    yield from (("found", package.name, spec, prefix, "") for spec, prefix in found.items())
+    code = str(sys.modules[type(survey).__module__].__file__)
+    yield from (("watch", path) for path in (code, *survey.paths))
+    yield from (("variable", *setting) for setting in survey.variables.items())
+
+
 def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
     patterns = package.platform_executables()
     if not patterns:
@@ -114,7 +123,11 @@ def _records(names: list[str], hints: list[str]) -> Iterator[Record]:
     for module in sorted(filter(spack.repo.is_repository_module, modules)):
         yield "watch", str(sys.modules[module].__file__)
 
-    listings = {folder: _listing(folder) for folder in _search_order(hints)}
+    for package in [each for each in packages if hasattr(each, "search_host")]:
+        yield from _survey(package, hints)
+        packages.remove(package)
+
+    listings = {folder: _listing(folder) for folder in _search_order(hints if packages else [])}
     yield from (("watch", folder) for folder in listings if folder not in hints)
     # The time goes on waiting for programs to print their versions.
     with ThreadPoolExecutor(max_workers=8) as pool:

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "cli/host_libraries.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "recipe/detect.hpp"
@@ -62,6 +63,15 @@ void add_build_tools(Context& context, config::Packages& packages) {
 }
 
 }  // namespace
+
+std::vector<config::External> search_host(Context& context, std::string_view name) {
+    std::vector<config::External> externals;
+    for (const auto& found : search_path(context, {std::string(name)})) {
+        externals.push_back(config::external_from(found, {"found on this host"}));
+        externals.back().found_automatically = true;
+    }
+    return externals;
+}
 
 const config::Packages& Context::packages() {
     return once(packages_, [&] {

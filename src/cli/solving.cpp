@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "cli/commits.hpp"
 #include "cli/context.hpp"
+#include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
 #include "config/settings.hpp"
 #include "host/compiler.hpp"
@@ -83,6 +84,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         .host = context.host(),
         .libc_of = [&](const spec::Node& compiler) { return libc_of(compiler, probes); },
         .installed = [&](std::string_view name) { return store.installed(name); },
+        .search_host = std::bind_front(search_host, std::ref(context)),
         .commit_of =
             std::bind_front(look_up_commit, context.offline(), std::cref(context.packages())),
     };

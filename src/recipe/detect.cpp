@@ -18,7 +18,8 @@ namespace {
 
 // The worker's output, and the cache, are fields that each end in a NUL, which no path can hold:
 //
-//     found NAME SPEC PREFIX ATTRIBUTES      watch PATH      stamp PATH STAMP      partial      end
+//     found NAME SPEC PREFIX ATTRIBUTES      watch PATH      stamp PATH STAMP
+//     variable NAME VALUE                    partial         end
 //
 // The version is in the cache file's name, so one weft never reads or replaces another's.
 constexpr int cache_version = 1;
@@ -41,7 +42,13 @@ std::string stamp_record(const std::string& path) {
     return fmt::format("stamp{0}{1}{0}{2}{0}", '\0', path, stamp_of(path));
 }
 
-// Nothing if the text is cut short or a stamp no longer holds.
+// Whether a `stamp` or `variable` record is still true.
+bool holds(std::span<const std::string> record) {
+    if (record[0] == "stamp") return stamp_of(record[1]) == record[2];
+    return record[0] == "variable" && get_env(record[1].c_str()).value_or("") == record[2];
+}
+
+// Nothing if the text is cut short or a record no longer holds.
 std::optional<Report> read_report(std::string_view text) {
     const std::vector<std::string_view> views = split(text, '\0');
     const std::vector<std::string> all(views.begin(), views.end());
@@ -54,7 +61,7 @@ std::optional<Report> read_report(std::string_view text) {
         } else if (rest[0] == "watch" && rest.size() > 2) {
             report.watched.push_back(rest[1]);
             rest = rest.subspan(2);
-        } else if (rest[0] == "stamp" && rest.size() > 3 && stamp_of(rest[1]) == rest[2]) {
+        } else if (rest.size() > 3 && holds(rest)) {
             rest = rest.subspan(3);
         } else if (rest[0] == "partial") {
             report.partial = true;

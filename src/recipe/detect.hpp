@@ -1,8 +1,9 @@
 // Finding packages on the host, with their recipes' own detection hooks.
 //
 // That runs Python and each candidate program, so an answer is kept with a stamp of all it depends
-// on: the folders searched, the programs found there, and the recipes. A warm command checks those
-// with a few dozen stats, and so notices a tool that was installed or upgraded since.
+// on: the folders searched, the files read there, the variables that said where to look, and the
+// recipes. A warm command checks those with a few dozen stats, and so notices a package that was
+// installed or upgraded since.
 #pragma once
 
 #include <filesystem>

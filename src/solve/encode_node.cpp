@@ -93,10 +93,11 @@ void Encoder::restrict_building(Slot& slot) {
     if (std::ranges::none_of(package.versions, &VersionOption::buildable)) {
         const Lit on = because([&package] {
             const bool has_old = !package.declared.empty();
-            return Cause{fmt::format("{} has {} to build, and {}", package.name,
-                                     has_old ? "only deprecated versions" : "no version",
-                                     externals_of(package)),
-                         {std::string(package.recipe->file)}};
+            std::string text = fmt::format("{} has {} to build, and {}", package.name,
+                                           has_old ? "only deprecated versions" : "no version",
+                                           externals_of(package));
+            if (package.recipe->embedded && !has_old) text += fmt::format("; {}", from_source);
+            return Cause{std::move(text), {std::string(package.recipe->file)}};
         });
         formula_.imply(on, ~is_built);
     } else {

@@ -43,6 +43,7 @@ void settle_variants(spec::Node& node, const recipe::Recipe& recipe, bool comple
 
 Externals::Externals(const Problem& problem, const recipe::Catalog& catalog)
     : problem_(problem), catalog_(catalog) {
+    if (problem.search_host) unsearched_ = catalog.tagged("host-library");
     for (const auto& [name, package] : problem.packages.named) {
         for (const config::External& setting : package.externals) {
             entries_.emplace(setting.spec.name, Entry{&setting});
@@ -58,7 +59,16 @@ void Externals::add(const host::Libc& libc) {
     entries_.emplace(setting.spec.name, Entry{&setting});
 }
 
+void Externals::search_host(std::string_view name) {
+    if (std::erase(unsearched_, name) == 0 || entries_.contains(name)) return;
+    for (config::External& found : problem_.search_host(name)) {
+        const config::External& setting = implicit_.emplace_back(std::move(found));
+        entries_.emplace(setting.spec.name, Entry{&setting});
+    }
+}
+
 std::vector<spec::NodePtr> Externals::named(std::string_view name) {
+    search_host(name);
     std::vector<spec::NodePtr> nodes;
     for (auto [entry, end] = entries_.equal_range(name); entry != end; ++entry) {
         if (const spec::NodePtr& node = node_of(entry->second)) nodes.push_back(node);
@@ -149,6 +159,7 @@ spec::NodePtr Externals::make_node(const config::External& setting) {
 spec::Dependency Externals::resolve(const config::External& parent, const recipe::Recipe& recipe,
                                     const spec::Node& node,
                                     const config::External::Dependency& wanted) {
+    search_host(wanted.spec.name);
     std::vector<spec::NodePtr> matches;
     for (auto& [name, entry] : entries_) {
         if (wanted.id.empty() ? name != wanted.spec.name : entry.setting->id != wanted.id) continue;

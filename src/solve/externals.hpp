@@ -28,6 +28,7 @@ private:
         enum class State : std::uint8_t { unread, reading, read } state = State::unread;
     };
 
+    void search_host(std::string_view name);
     const spec::NodePtr& node_of(Entry& entry);
     spec::NodePtr make_node(const config::External& setting);
     spec::Dependency resolve(const config::External& parent, const recipe::Recipe& recipe,
@@ -36,6 +37,7 @@ private:
 
     const Problem& problem_;
     const recipe::Catalog& catalog_;
+    std::vector<std::string_view> unsearched_;  // what the host may have, and none has asked for
     std::deque<config::External> implicit_;
     std::multimap<std::string_view, Entry> entries_;
 };

@@ -92,6 +92,10 @@ struct Package {
     [[nodiscard]] bool must_exist() const { return is_language(name) || name == libc_virtual; }
 };
 
+// What to do about an embedded package that weft can only find on the host.
+constexpr std::string_view from_source =
+    "from source it builds with upstream's recipes (`weft repo add spack-packages`)";
+
 // Says that no version of `package` that may be used is in `wanted`.
 std::string no_such_version(const Package& package, const spec::VersionSet& wanted);
 

@@ -85,6 +85,11 @@ void Site::check_versions(const spec::Spec& root) {
                 known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", "));
             if (asked.declared.empty()) {
                 hint = "install it on the host, or name it under `externals` in packages.yaml";
+                if (asked.recipe->embedded) {
+                    const spec::Spec wanted{.name = root.name, .versions = root.versions};
+                    throw Error(fmt::format("no solution: {} is not on this host", wanted.str()),
+                                fmt::format("{};\n      {}", hint, from_source));
+                }
             }
             throw Error(fmt::format("no solution: {}", no_such_version(asked, root.versions)),
                         hint);

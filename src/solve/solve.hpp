@@ -29,6 +29,8 @@ struct Problem {
     std::function<std::optional<host::Libc>(const spec::Node& compiler)> libc_of;
     // The installs of one package, in a stable order.
     std::function<std::vector<spec::NodePtr>(std::string_view name)> installed;
+    // The host's copies of an embedded library that has no configured external. May be unset.
+    std::function<std::vector<config::External>(std::string_view name)> search_host;
     // The commit that a version's branch or tag is at now, if that can be learnt. May be unset.
     std::function<std::optional<std::string>(const recipe::Recipe&, const spec::Version&,
                                              const recipe::VersionDef*)>

@@ -51,7 +51,7 @@ class CudaPackage(PackageBase):
         for _release, _toolkit in _limits.items():
             conflicts(
                 f"%{_compiler}@{_release}:",
-                when=f"+cuda %cuda@:{_toolkit}",
+                when=f"+cuda %cuda@:{_toolkit}~allow-unsupported-compilers",
                 msg=f"nvcc up to CUDA {_toolkit} refuses {_compiler} {_release} and later",
             )
 

@@ -4,7 +4,7 @@ import re
 from spack.package import *
 from spack_repo.weft.build_systems.generic import Package
 
-LIBRARIES = "asan atomic gcc_s gfortran gomp itm lsan quadmath stdc++ tsan ubsan".split()  # noqa: SIM905
+LIBRARIES = "asan atomic gcc_s gfortran gomp itm lsan quadmath stdc++ tsan ubsan".split()
 
 
 class GccRuntime(Package):
