@@ -1,9 +1,10 @@
 from spack.package import *
 from spack_repo.weft.build_systems.autotools import AutotoolsPackage
+from spack_repo.weft.build_systems.cuda import CudaPackage
 from spack_repo.weft.build_systems.debian import debian_url
 
 
-class Hwloc(AutotoolsPackage):
+class Hwloc(AutotoolsPackage, CudaPackage):
     """Describes a machine's sockets, caches, cores and memory, and binds work to them."""
 
     homepage = "https://www.open-mpi.org/projects/hwloc/"
@@ -22,9 +23,11 @@ class Hwloc(AutotoolsPackage):
 
     def configure_args(self) -> list[str]:
         # configure would link each of these that the build host happens to have.
-        optional = "cairo cuda gl levelzero libudev libxml2 nvml opencl pci rsmi"
+        optional = "cairo gl levelzero libudev libxml2 nvml opencl pci rsmi"
         return [
             "--disable-dependency-tracking",
             "--without-x",
+            *self.enable_or_disable("cuda"),
+            *self.with_or_without("cuda", activation_value="prefix"),
             *(f"--disable-{library}" for library in optional.split()),
         ]
