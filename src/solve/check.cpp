@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "solve/request.hpp"
@@ -20,6 +21,12 @@ enum class Truth : std::uint8_t { no, perhaps, yes };
 bool contains(const auto& range, const auto& value) {
     return std::ranges::find(range, value) != range.end();
 }
+
+// A node is its hash: an external comes once from the settings, and again below an install.
+struct ByHash {
+    bool operator()(const Node* a, const Node* b) const { return a->hash < b->hash; }
+};
+using Nodes = std::set<const Node*, ByHash>;
 
 class Checker {
 public:
@@ -44,11 +51,12 @@ public:
 private:
     void gather(const spec::NodePtr& node) {
         if (!nodes_.insert(node.get()).second) return;
-        const bool is_built = !contains(site_.candidates(site_.package(node->name)), node);
-        if (is_built) built_.push_back(node.get());
+        const bool is_built = std::ranges::count(site_.candidates(site_.package(node->name)),
+                                                 node->hash, &Node::hash) == 0;
+        if (is_built) built_.insert(node.get());
         for (const Dependency& edge : node->dependencies) {
             if (!is_built && site_.is_trimmed(edge)) continue;
-            for (const std::string& name : edge.virtuals) providers_.emplace(name, edge.node.get());
+            for (const std::string& name : edge.virtuals) providers_[name].insert(edge.node.get());
             gather(edge.node);
         }
     }
@@ -76,7 +84,7 @@ private:
     Truth sees(const Node& node, const spec::Edge& edge) {
         const bool is_virtual = site_.package(edge.spec.name).is_virtual;
         const auto provides = [&](const Node& other, const std::string& name) {
-            return providers_.contains({name, &other});
+            return providers_[name].contains(&other);
         };
         const auto matches = [&](const Node& other) {
             if (is_virtual) return provides(other, edge.spec.name);
@@ -98,7 +106,7 @@ private:
             return is_plain ? Truth::yes : Truth::perhaps;
         }
         // A node also sees itself, and a root what the user named after `^`.
-        const bool is_root = std::ranges::count(roots_, &node, &spec::NodePtr::get) > 0;
+        const bool is_root = std::ranges::count(roots_, node.hash, &Node::hash) > 0;
         const bool is_seen = edge.when || matches(node) ||
                              (is_root && std::ranges::any_of(nodes_, [&](const Node* other) {
                                   return matches(*other);
@@ -145,11 +153,11 @@ private:
         std::map<std::string_view, const Node*> by_name;
         const auto visit = [&](const auto& self, const Node& node) -> void {
             const auto [known, is_new] = by_name.emplace(node.name, &node);
-            if (known->second != &node) fault(node, "is linked or run twice");
+            if (known->second->hash != node.hash) fault(node, "is linked or run twice");
             if (!is_new) return;
             for (const Dependency& edge : node.dependencies) {
                 if (edge.types == spec::dep::build ||
-                    (!contains(built_, &node) && site_.is_trimmed(edge)))
+                    (!built_.contains(&node) && site_.is_trimmed(edge)))
                     continue;
                 if (nodes_.contains(edge.node.get()) && !site_.package(node.name).is_compiler)
                     self(self, *edge.node);
@@ -239,7 +247,7 @@ private:
             if (explained[&edge] != edge.types)
                 fault(node, "has no reason to depend so on " + edge.node->name);
             if (std::ranges::any_of(edge.virtuals, is_language) &&
-                contains(built_, edge.node.get())) {
+                built_.contains(edge.node.get())) {
                 fault(node, "has a compiler that is yet to be built");
             }
         }
@@ -259,7 +267,7 @@ private:
         const auto check_all = [&](Package& owner) {
             for (const Rule& rule : site_.load(owner).rules) {
                 if (!rule.below.empty() || holds(node, *rule.when) != Truth::yes) continue;
-                if (!rule.when->edges.empty() && !contains(built_, &node)) continue;
+                if (!rule.when->edges.empty() && !built_.contains(&node)) continue;
                 std::size_t met = 0;
                 std::size_t surely_met = 0;
                 for (const Spec* alternative : rule.alternatives) {
@@ -273,16 +281,17 @@ private:
             }
         };
         check_all(site_.package(node.name));
-        for (const auto& [name, provider] : providers_) {
-            if (provider == &node && site_.package(name).is_virtual) check_all(site_.package(name));
+        for (const auto& [name, providers] : providers_) {
+            if (providers.contains(&node) && site_.package(name).is_virtual)
+                check_all(site_.package(name));
         }
     }
 
     Site& site_;
     const std::vector<spec::NodePtr>& roots_;
-    std::set<const Node*> nodes_;
-    std::vector<const Node*> built_;
-    std::set<std::pair<std::string_view, const Node*>> providers_;
+    Nodes nodes_;
+    Nodes built_;
+    std::map<std::string_view, Nodes> providers_;
     std::vector<std::string> faults_;
 };
 
