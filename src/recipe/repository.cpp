@@ -47,6 +47,15 @@ fs::path without_final_slash(const fs::path& folder) {
     return normal.has_filename() ? normal : normal.parent_path();
 }
 
+// Where upstream's recipes were before it had an index: in spack-packages, and in Spack itself.
+fs::path unlisted_repository(const fs::path& folder) {
+    for (const auto* place :
+         {".", "repos/spack_repo/builtin", "repos/builtin", "var/spack/repos/builtin"}) {
+        if (fs::exists(folder / place / "repo.yaml")) return folder / place;
+    }
+    return folder;
+}
+
 }  // namespace
 
 Repository Repository::read(const fs::path& root) {
@@ -91,7 +100,7 @@ std::string Repository::package_in(std::string_view folder) const {
 std::vector<Repository> repositories_in(const fs::path& folder) {
     const auto file = folder / "spack-repo-index.yaml";
     const auto text = fs::exists(folder / "repo.yaml") ? std::nullopt : read_file_if_exists(file);
-    if (!text) return {Repository::read(folder)};
+    if (!text) return {Repository::read(unlisted_repository(folder))};
     std::vector<Repository> repositories;
     const auto document = config::parse_yaml(*text, {file});
     for (const auto& path : document.required("repo_index").required("paths").texts()) {

@@ -162,6 +162,23 @@ def test_a_clone_moves_only_on_update_and_keeps_its_place(weft, origin, make_rep
     assert namespaces(weft) == ["site", "builtin", "weft"]
 
 
+@pytest.mark.parametrize("place", ["repos/builtin", "var/spack/repos/builtin"])
+def test_a_commit_from_before_there_was_an_index(weft, origin, place):
+    (origin.top / "spack-repo-index.yaml").rename(origin.top / "later")
+    recipe = origin.top / place / "packages/app/package.py"
+    recipe.parent.mkdir(parents=True)
+    recipe.write_text("from spack import *\nclass App(Package):\n    version(0.1)\n")
+    (origin.top / place / "repo.yaml").write_text("repo:\n  namespace: builtin\n")
+    old = origin.release("1.0")
+    (origin.top / "later").rename(origin.top / "spack-repo-index.yaml")
+    origin.release("2.0")
+
+    weft("repo", "add", "--commit", old, origin.url)
+    assert version(weft) == "0.1"
+    weft("repo", "update", "builtin", "--branch", "main")
+    assert version(weft) == "2.0"
+
+
 def test_a_clone_is_trusted_until_someone_moves_it(weft, origin, tmp_path):
     origin.release("1")
     clone = tmp_path / "clone"

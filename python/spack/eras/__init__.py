@@ -31,6 +31,7 @@ _PYTHON_2_LINE = re.compile(r"\b(print\b|exec\s|(except|raise)\s[^(]*,|ur['\"]|\
 
 
 def run(module: ModuleType, text: bytes, path: str) -> None:
+    text = supplied.stand_in(module.__name__) or text
     try:
         code = compile(text, path, "exec", dont_inherit=True)
     except SyntaxError as error:
@@ -47,20 +48,15 @@ def upgrade(recipe: Any) -> Any:
     """The recipe's own class stays as it was written, for the recipes that derive from it."""
     # A loop in the class body may have left a `name` behind, which used to do no harm.
     recipe.name = identify(recipe.__module__)[1]
-    if replacement := supplied.replacement(recipe):
-        return _derive(recipe, replacement)
     traits = supplied.traits(recipe)
     mixins = [specs.OldSpecs, tools.OldGlobals, *hooks.mixins(recipe)]
-    package = _derive(recipe, *mixins, *traits, recipe, *setup_py.mixins(recipe), hooks.Defaults)
+    bases = (*mixins, *traits, recipe, *setup_py.mixins(recipe), hooks.Defaults)
+    with module_scope():
+        body = {"__module__": recipe.__module__, "__doc__": recipe.__doc__}
+        package = type(recipe)(recipe.__name__, bases, body)
     package.implicit_compilers = recipe.has_code and not needs.declares_language(recipe)
     package._directives = [
         *(call for trait in traits for call in trait._directives),
         *specs.translated(package, needs.adjusted(package, recipe._directives)),
     ]
     return package
-
-
-def _derive(recipe: Any, *bases: type) -> Any:
-    with module_scope():
-        body = {"__module__": recipe.__module__, "__doc__": recipe.__doc__}
-        return type(recipe)(recipe.__name__, bases, body)

@@ -31,6 +31,7 @@ _MOVED: dict[str, tuple[str, ...]] = {
         "spack.package",
         _INTERNALS,
     ),
+    "llnl.util.cpu": ("spack.target", _INTERNALS),
     "llnl.util.lang": ("spack.util.lang", _INTERNALS),
     "llnl.util.link_tree": ("spack.util.link_tree",),
     "llnl.util.symlink": ("os",),
@@ -47,18 +48,30 @@ _MOVED: dict[str, tuple[str, ...]] = {
     "spack.package_test": ("spack.install_test",),
     "spack.pkgkit": _API,
     "spack.util.spack_json": ("json",),
+    "spack.variant": ("spack.variant_definition", _INTERNALS),
     "spack.util.windows_registry": ("spack.util.foreign",),
     **{
         f"spack.{name}": (_INTERNALS,)
         for name in (
-            *("architecture", "build_environment", "compiler", "compilers", "main", "platforms"),
-            *("platforms.cray", "spec", "util.environment", "variant"),
+            *(
+                "architecture",
+                "build_environment",
+                "builder",
+                "compiler",
+                "compilers",
+                "main",
+                "platforms",
+            ),
+            *("platforms.cray", "spec", "util.environment"),
         )
     },
     # These can be imported, but hold nothing.
     **{
         f"spack.{name}": ()
-        for name in ("config", "environment", "paths", "store", "tengine", "util.web")
+        for name in (
+            *("concretize", "config", "environment", "fetch_strategy", "paths", "store"),
+            *("tengine", "user_environment", "util.web"),
+        )
     },
 }
 
@@ -149,10 +162,13 @@ def _import(
 
 
 _BUILTINS = {**vars(builtins), "__import__": _import}
-_PRELUDE = compile("\n".join(f"from {name} import *" for name in _CLASSES), "<prelude>", "exec")
+# Statements, so that the indexer sees which build systems the recipe is made from.
+_PRELUDE = compile(
+    "".join(f"from {name} import *\n" for name in (*_CLASSES, "spack")), "<prelude>", "exec"
+)
 
 
 def prepare(module: ModuleType) -> None:
-    """Gives a module its `__import__`, and the build systems, which it need not import."""
+    """Gives a module its `__import__`, and the whole API, which it never had to import."""
     vars(module)["__builtins__"] = _BUILTINS
     exec(_PRELUDE, vars(module))

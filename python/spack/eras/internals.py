@@ -11,6 +11,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from spack.class_body import ClassBodyMeta
+from spack.compilers import microarchitecture_flags_from_target
 from spack.eras.specs import COMPILERS
 from spack.error import CompilerError, SpackError
 from spack.platforms import host_platform
@@ -18,7 +20,7 @@ from spack.target import target_named, target_names
 from spack.util import tty
 from spack.util.executable import Executable
 from spack.util.filesystem import has_shebang, is_exe, mkdirp
-from spack.variant_definition import DisjointSets
+from spack.variant_definition import ConditionalValues, DisjointSets
 
 __all__: list[str] = []
 
@@ -28,6 +30,8 @@ dso_suffix, stat_suffix = "so", "a"
 ConflictsInSpecError = UnsupportedCompilerError = SpackError
 UnsupportedCompilerFlag = CompilerError
 DisjointSetsOfValues = DisjointSets
+ConditionalVariantValues = _ConditionalVariantValues = ConditionalValues
+PhaseCallbacksMeta = ClassBodyMeta
 
 host = platform = host_platform
 mkpath = mkdirp
@@ -41,6 +45,10 @@ def supported_compilers() -> list[str]:
 def get_compiler_version_output(path: str, argument: str = "", ignore_errors: Any = ()) -> str:
     arguments = [argument] if argument else []
     return str(Executable(path)(*arguments, output=str, error=str, ignore_errors=ignore_errors))
+
+
+def optimization_flags(compiler: Any, target: Any) -> str:
+    return microarchitecture_flags_from_target(target, compiler.spec)
 
 
 def slingshot_network() -> bool:
@@ -64,6 +72,10 @@ def get_path(name: str) -> list[str]:
 
 def path_set(name: str, folders: Iterable[Any]) -> None:
     os.environ[name] = os.pathsep.join(map(str, folders))
+
+
+def get_filetype(path: str) -> str:
+    return str(Executable("file")("-b", "-h", path, output=str, extra_env={"LC_ALL": "C"})).strip()
 
 
 def is_nonsymlink_exe_with_shebang(path: str) -> bool:
@@ -90,6 +102,6 @@ def iteritems(mapping: Mapping[Any, Any]) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    if name == "TARGETS":  # archspec's
+    if name in ("TARGETS", "targets"):  # archspec's
         return {each: target_named(each) for each in target_names()}
     raise AttributeError(name)

@@ -23,7 +23,7 @@ _SIGNS = frozenset(("setup_file", *(f"{command}_args" for command in _COMMANDS))
 
 def _command(name: str) -> Callable[..., None]:
     def phase(self: Any, spec: Any, prefix: Any) -> None:
-        arguments = getattr(self, f"{name}_args", lambda *_: [])
+        arguments: Any = getattr(self, f"{name}_args", lambda *_: [])
         self.setup_py(name, *arguments(spec, prefix))
 
     return phase

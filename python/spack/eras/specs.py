@@ -32,19 +32,25 @@ COMPILERS = (
 _COMPILER = re.compile(rf"%\s*({'|'.join(COMPILERS)})(?![\w=-])(\s*@\s*[\w.:,=-]+)?([^%]*)$")
 _FIRST_WORD = re.compile(r"[\s+~-]*([\w-]*)")
 _NAME = re.compile(r"\s*([\w-]+(?![\w=-])|)")
-_SPACED_LIST = re.compile(r"(?<=[\d:]), +(?=[\d:])")  # @:4.5, 7:
 _OF_ANY_NODE = ("arch", "os", "platform", "target")
 
 
-def _is_suspect(text: str) -> bool:
-    return "%" in text or ", " in text
+#: What the old parser let pass.
+_LOOSE = {
+    r"(?<=[\d:]), +(?=[\d:])": ",",  # @:4.5, 7:
+    r"(?<=\d:)@(?=\d)": ",",  # @2.0:@2.4, which was a list
+    r"(?<=\w) += *(?=\w)": "=",  # os = rhel7
+}
+_is_suspect = re.compile("%|, |:@| =").search
 
 
 def translate(package: Any, text: str) -> str:
     """A spec in an old recipe, as it would be written today."""
     if not _is_suspect(text):
         return text
-    nodes = _SPACED_LIST.sub(",", text).split("^")
+    for pattern, proper in _LOOSE.items():
+        text = re.sub(pattern, proper, text)
+    nodes = text.split("^")
     for position, node in enumerate(nodes):
         if not (match := _COMPILER.search(node)):
             continue

@@ -39,7 +39,7 @@ class IntelOneApiPackage(Package):
 
     component_path = component_prefix
 
-    def install_component(self, installer: str) -> None:
+    def install_component(self, installer: Any) -> None:
         # The installer keeps a list of what it has installed, which must not be the user's.
         Executable("bash")(
             *(installer, "-s", "-a", "-s", "--action", "install", "--eula", "accept"),
