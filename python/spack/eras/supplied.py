@@ -13,7 +13,7 @@ from typing import Any
 
 from spack.directives_meta import module_scope
 from spack.package_base import PackageBase
-from spack.repo import EMBEDDED
+from spack.repo import EMBEDDED, identify
 
 _COMPILERS = ("gcc", "llvm")
 _LIBCS = ("glibc", "musl")
@@ -48,9 +48,10 @@ _OF_COMPILERS = {
 
 
 def _is_outdated(recipe: Any) -> bool:
-    if recipe.name in _COMPILERS:  # those of today name their wrappers
-        return not any(name.endswith("link_paths") for name in vars(recipe))
-    return recipe.name in _LIBCS and "libc" not in recipe.provided_virtual_names()
+    name = identify(recipe.__module__)[1]
+    if name in _COMPILERS:  # those of today name their wrappers
+        return not any(attribute.endswith("link_paths") for attribute in vars(recipe))
+    return name in _LIBCS and "libc" not in recipe.provided_virtual_names()
 
 
 def traits(recipe: Any) -> tuple[Any, ...]:
