@@ -43,10 +43,9 @@ std::string TestResult::id() const {
 
 std::string summary_of(const std::vector<TestResult>& results) {
     std::vector<std::string> counts;
-    for (auto each = status_names.rbegin(); each != status_names.rend(); ++each) {
-        const auto count =
-            std::ranges::count(results, test_status_from(*each), &TestResult::status);
-        if (count > 0) counts.push_back(fmt::format("{} {}", count, to_lower(*each)));
+    for (const auto each : status_names) {
+        const auto count = std::ranges::count(results, test_status_from(each), &TestResult::status);
+        if (count > 0) counts.insert(counts.begin(), fmt::format("{} {}", count, to_lower(each)));
     }
     return fmt::format(
         "{:=^80}\n", fmt::format(" {} of {} ", join(counts, ", "), plural(results.size(), "spec")));
