@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from spack import directives
+from spack import build_environment, directives
 from spack.directives_meta import Directive, DirectiveError, directive
 from spack.error import InstallError
 from spack.util import executable, filesystem
@@ -15,6 +15,7 @@ from spack.util.link_tree import LinkTree
 
 __all__ = [
     "Executable",
+    "MakeExecutable",
     "alldeps",
     "extends",
     "find",
@@ -94,6 +95,11 @@ class Executable(executable.Executable):
             import shlex
 
             self.exe = shlex.split(self.path)
+
+
+class MakeExecutable(build_environment.MakeExecutable):
+    def __init__(self, name: str, jobs: int, supports_jobserver: bool = True) -> None:
+        super().__init__(name, jobs=jobs, supports_jobserver=supports_jobserver)
 
 
 def flatten_dependencies(spec: Any, flat_dir: str) -> None:

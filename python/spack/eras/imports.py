@@ -39,6 +39,7 @@ _MOVED: dict[str, tuple[str, ...]] = {
     "six": (_INTERNALS,),
     "six.moves.urllib.parse": ("urllib.parse",),
     "spack": ("spack.package_base",),
+    "spack.build_environment": ("spack.eras.api", _INTERNALS),
     "spack.build_systems": (),
     "spack.build_systems.intel": (_INTEL,),
     "spack.directives": ("spack.eras.api",),
@@ -55,11 +56,11 @@ _MOVED: dict[str, tuple[str, ...]] = {
         for name in (
             *(
                 "architecture",
-                "build_environment",
                 "builder",
                 "compiler",
                 "compilers",
                 "main",
+                "paths",
                 "platforms",
             ),
             *("platforms.cray", "spec", "util.environment"),
@@ -69,7 +70,7 @@ _MOVED: dict[str, tuple[str, ...]] = {
     **{
         f"spack.{name}": ()
         for name in (
-            *("concretize", "config", "environment", "fetch_strategy", "paths", "store"),
+            *("concretize", "config", "environment", "fetch_strategy", "store"),
             *("tengine", "user_environment", "util.web"),
         )
     },

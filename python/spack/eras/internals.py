@@ -15,8 +15,8 @@ from spack.class_body import ClassBodyMeta
 from spack.compilers import microarchitecture_flags_from_target
 from spack.eras.specs import COMPILERS
 from spack.error import CompilerError, SpackError
-from spack.platforms import host_platform
-from spack.target import target_named, target_names
+from spack.platforms import Platform
+from spack.target import Target, host_target, target_named, target_names
 from spack.util import tty
 from spack.util.executable import Executable
 from spack.util.filesystem import has_shebang, is_exe, mkdirp
@@ -33,9 +33,19 @@ DisjointSetsOfValues = DisjointSets
 ConditionalVariantValues = _ConditionalVariantValues = ConditionalValues
 PhaseCallbacksMeta = ClassBodyMeta
 
-host = platform = host_platform
+#: What `self.compiler.link_paths` were relative to. They are absolute now.
+build_env_path = os.sep
+
 mkpath = mkdirp
 send_warning_to_tty = tty.warn
+
+
+class _Platform(Platform):
+    def target(self, name: str) -> Target:
+        return target_named(name) if name in target_names() else host_target()
+
+
+host = platform = _Platform
 
 
 def supported_compilers() -> list[str]:

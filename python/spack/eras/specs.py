@@ -6,6 +6,7 @@ compiler, where today it also holds for a package that clang builds with gfortra
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -109,6 +110,11 @@ class OldCompiler(CompilerView):
         super().__init__(spec)
         self.spec = spec.compiler
         self.name: str = self.spec.name
+        self._module = spec.package.module
+
+    @property
+    def link_paths(self) -> dict[str, str]:
+        return {name: getattr(self._module, f"spack_{name}") for name in ("cc", "cxx", "f77", "fc")}
 
     def __getattr__(self, name: str) -> Any:
         driver, _, rest = name.partition("_")
@@ -127,6 +133,13 @@ class _OldSpec(ConcreteSpec):
             other = Spec(translate(self.package, other.source))
         return super().satisfies(other, deps)
 
+    def traverse(self, **options: Any) -> Iterator[Any]:
+        options.pop("deptype_query", None)
+        return super().traverse(**options)
+
+    def flat_dependencies(self) -> dict[str, Any]:
+        return {node.name: node for node in self.traverse(root=False)}
+
     @property
     def compiler(self) -> Any:
         return OldCompilerSpec(super().compiler)
@@ -141,6 +154,10 @@ class OldSpecs:
         if type(spec) is ConcreteSpec:
             spec.__class__ = _OldSpec
         super().__init__(spec)  # type: ignore[call-arg]
+
+    @property
+    def installed(self: Any) -> bool:
+        return self.spec.external or os.path.exists(os.path.join(self.metadata_dir, "spec.json"))
 
     @property
     def compiler(self) -> OldCompiler:
