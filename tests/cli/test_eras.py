@@ -89,11 +89,13 @@ def test_2017(weft, old, calls):
 
         class App(Package):
             version('1.0', {autotools("app", "STAGE", "WIRE_CC", "WIRE_HOME")})
-            depends_on('fabric')
+            depends_on('wire')
 
             def install(self, spec, prefix):
                 configure('--prefix=' + prefix, spec['fabric'].libs.ld_flags)
-                make()
+                MakeExecutable('make', 1)()
+                assert spec['wire'].package.installed and not self.installed
+                assert self.compiler.link_paths['cc'] == spack_cc
                 Executable('make install')()
         """,
     )

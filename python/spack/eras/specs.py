@@ -133,6 +133,17 @@ class _OldSpec(ConcreteSpec):
             other = Spec(translate(self.package, other.source))
         return super().satisfies(other, deps)
 
+    def __getitem__(self, key: str) -> ConcreteSpec:
+        try:
+            return super().__getitem__(key)
+        except KeyError:
+            # A provider answered to its virtual even if it was asked for by its own name.
+            name, colon, parameters = key.partition(":")
+            for node in self.traverse(root=False, deptype=("link", "run")):
+                if node.package.provides(name):
+                    return super().__getitem__(node.name + colon + parameters)
+            raise
+
     def traverse(self, **options: Any) -> Iterator[Any]:
         options.pop("deptype_query", None)
         return super().traverse(**options)
