@@ -8,10 +8,11 @@ import pytest
 
 SUM = "2 ranks: 1 + ... + 1000000 = 500000500000\n"
 
+# The Fortran bindings are a third of a build, and know nothing of fabrics or GPUs.
 UCX = "openmpi fabrics=ucx"
-OFI = "openmpi fabrics=ofi"
+OFI = "openmpi ~fortran fabrics=ofi"
 OLD = "openmpi@4.1.4 +openshmem fabrics=ofi,ucx"
-GPU = "openmpi +cuda +openshmem fabrics=ucx"
+GPU = "openmpi +cuda +openshmem ~fortran fabrics=ucx"
 MPICH = "mpich"
 
 
@@ -68,7 +69,7 @@ def test_mpich_adds_up_through_shared_memory_and_through_libfabric(stack, mpi):
     assert ":tcp:" in log
 
 
-@over(UCX, OFI, OLD, GPU, MPICH)
+@over(UCX, OLD, MPICH)
 def test_fortran_has_mpi_f08(stack, mpi):
     assert launch(stack, mpi, stack.compile(mpi / "bin/mpifort", "sum.f90")).stdout == SUM
 
