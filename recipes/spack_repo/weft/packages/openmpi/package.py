@@ -60,6 +60,8 @@ class Openmpi(AutotoolsPackage, CudaPackage, LauncherPackage, MpiPackage):
 
     provides("mpi@:3.1")
 
+    patch("cast-start-address.patch", when="@5.0.7 +openshmem")
+
     for _fabric in FABRICS_OF_4:
         conflicts(f"@5: fabrics={_fabric}", msg=f"Open MPI 5 no longer drives {_fabric} itself")
 
