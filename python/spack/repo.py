@@ -244,7 +244,13 @@ class _Finder:
         if parts == [""]:
             return _spec(name)
         if owner.api >= 2:
-            return _spec(name, _Alias(owner.module(parts[0].replace("_", "-"))), is_package=False)
+            package = parts[0].replace("_", "-")
+            # Its own past, if that is there too, is what an old import was written for.
+            observer.resolved(f"{owner.namespace}_v1", name)
+            past = _owner(f"{owner.namespace}_v1")
+            if past and past.api < 2 and observer.read(past.file(package), name) is not None:
+                owner = past
+            return _spec(name, _Alias(owner.module(package)), is_package=False)
         for folder in dict.fromkeys((parts[0], parts[0].replace("_", "-"))):
             if found := _source(name, owner.file(folder)):
                 return found

@@ -27,15 +27,9 @@ std::vector<recipe::Repository> open_entry(const config::Repo& entry, bool offli
 const recipe::Python& Context::python() {
     return once(python_, [&] {
         std::vector<recipe::Repository> all;
-        for (const auto& entry : repos()) {
-            for (auto& repository : open_entry(entry, offline())) {
-                // Recipes import each other by namespace, so a later one could never be reached.
-                if (std::ranges::count(all, repository.name, &recipe::Repository::name) == 0) {
-                    all.push_back(std::move(repository));
-                }
-            }
-        }
-        return recipe::Python(layout(), std::move(all));
+        for (const auto& entry : repos())
+            std::ranges::move(open_entry(entry, offline()), std::back_inserter(all));
+        return recipe::Python(layout(), recipe::layered(all));
     });
 }
 

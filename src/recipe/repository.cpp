@@ -109,4 +109,18 @@ std::vector<Repository> repositories_in(const fs::path& folder) {
     return repositories;
 }
 
+std::vector<Repository> layered(const std::vector<Repository>& repositories) {
+    std::vector<Repository> kept;
+    for (Repository each : repositories) {
+        const auto is_successor = [&](const Repository& other) {
+            return other.name == each.name && other.api_major > 1;
+        };
+        if (each.api_major == 1 && std::ranges::any_of(repositories, is_successor))
+            each.name += "_v1";
+        if (std::ranges::count(kept, each.name, &Repository::name) == 0)
+            kept.push_back(std::move(each));
+    }
+    return kept;
+}
+
 }  // namespace weft::recipe

@@ -28,4 +28,8 @@ struct Repository {
 // The repositories at `folder`: itself, or those that its spack-repo-index.yaml lists.
 std::vector<Repository> repositories_in(const std::filesystem::path& folder);
 
+// Gives each a namespace of its own. One of API 1 that shares it with a newer one, as upstream's
+// past does with its present, gets the suffix `_v1`. Of any other two, the later is dropped.
+std::vector<Repository> layered(const std::vector<Repository>& repositories);
+
 }  // namespace weft::recipe

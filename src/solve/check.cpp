@@ -236,7 +236,7 @@ private:
         for (const recipe::DependencyDef& directive : package.recipe->dependencies) {
             check_one(
                 specs[directive.when], [&]() -> const Spec& { return specs[directive.spec]; },
-                directive.types& site_.wanted_types(package));
+                site_.types_of(package, directive));
         }
         for (const recipe::RuntimeRule& rule : site_.runtime_rules()) {
             if (rule.kind != recipe::RuntimeRule::Kind::depends_on) continue;

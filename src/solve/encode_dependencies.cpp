@@ -147,11 +147,10 @@ Need* Encoder::depend(Slot& slot, Specs wanted, Reason reason) {
 void Encoder::declare_dependencies(Slot& slot) {
     const Package& package = *slot.package;
     const recipe::SpecTable& specs = package.recipe->specs;
-    const spec::DepTypes wanted_types = site_.wanted_types(package);
     // Guesses about conditions on other dependencies are better once those are declared.
     for (const bool on_others : {false, true}) {
         for (const recipe::DependencyDef& directive : package.recipe->dependencies) {
-            const auto types = static_cast<spec::DepTypes>(directive.types & wanted_types);
+            const spec::DepTypes types = site_.types_of(package, directive);
             if (types == 0) continue;
             const spec::Spec& when = specs[directive.when];
             if (when.edges.empty() == on_others) continue;

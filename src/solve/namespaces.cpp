@@ -53,13 +53,8 @@ std::vector<std::string_view> PickedRecipes::corrected(std::vector<std::string_v
 }
 
 std::vector<std::string_view> PickedRecipes::providers(std::string_view name) const {
-    return corrected(all_.providers(name), [&](const recipe::Recipe& recipe) {
-        return std::ranges::any_of(recipe.provides, [&](const recipe::ProvidesDef& provides) {
-            return std::ranges::any_of(provides.virtuals, [&](recipe::SpecId id) {
-                return recipe.specs[id].name == name;
-            });
-        });
-    });
+    return corrected(all_.providers(name),
+                     [&](const recipe::Recipe& recipe) { return can_provide(recipe, name); });
 }
 
 std::vector<std::string_view> PickedRecipes::tagged(std::string_view tag) const {

@@ -95,6 +95,14 @@ std::span<const recipe::VariantDef> definitions_of(const recipe::Recipe& recipe,
     return {first, std::find_if_not(first, recipe.variants.end(), is_it)};
 }
 
+bool can_provide(const recipe::Recipe& recipe, std::string_view name, const spec::Node* node) {
+    const auto is_it = [&](recipe::SpecId id) { return recipe.specs[id].name == name; };
+    return std::ranges::any_of(recipe.provides, [&](const recipe::ProvidesDef& directive) {
+        return std::ranges::any_of(directive.virtuals, is_it) &&
+               (node == nullptr || node->satisfies(recipe.specs[directive.when]));
+    });
+}
+
 std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe::Recipe& recipe,
                                    const spec::Variant& variant) {
     if (variant.propagate || is_automatic_variant(variant.name)) return std::nullopt;

@@ -20,6 +20,10 @@ bool is_automatic_variant(std::string_view name);
 std::span<const recipe::VariantDef> definitions_of(const recipe::Recipe& recipe,
                                                    std::string_view variant);
 
+// Whether `recipe` provides the virtual `name`: for `node`, or else under any condition.
+bool can_provide(const recipe::Recipe& recipe, std::string_view name,
+                 const spec::Node* node = nullptr);
+
 // Why `recipe` can never have `variant`; nothing if it can.
 std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe::Recipe& recipe,
                                    const spec::Variant& variant);

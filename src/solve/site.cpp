@@ -104,10 +104,16 @@ bool Site::is_root(std::string_view name) const {
     return std::ranges::count(roots_, name, &spec::Spec::name) > 0;
 }
 
-spec::DepTypes Site::wanted_types(const Package& package) const {
+spec::DepTypes Site::types_of(const Package& package,
+                              const recipe::DependencyDef& directive) const {
+    // An old recipe is given each language by a directive with no line. Most of them need only C.
+    if (directive.place.line == 0 && package.recipe != nullptr) {
+        const std::string_view name = package.recipe->specs.text(directive.spec);
+        if (name != "c" && is_language(name) && !has_compiler_for(name)) return 0;
+    }
     const bool tested =
         problem_.tests == Tests::all || (problem_.tests == Tests::roots && is_root(package.name));
-    return tested ? spec::dep::all : spec::dep::all & ~spec::dep::test;
+    return tested ? directive.types : directive.types & ~spec::dep::test;
 }
 
 const config::Package* Site::settings_of(std::string_view name) const {

@@ -27,7 +27,9 @@ public:
     [[nodiscard]] bool is_requested(std::string_view name) const {
         return requested_.contains(name);
     }
-    [[nodiscard]] spec::DepTypes wanted_types(const Package& package) const;
+    // The types of a directive that count in this solve; none if it is to be passed over.
+    [[nodiscard]] spec::DepTypes types_of(const Package& package,
+                                          const recipe::DependencyDef& directive) const;
 
     Package& package(std::string_view name);  // cheap: reads no recipe
     Package& load(Package& package);
@@ -76,6 +78,7 @@ private:
     bool may_reuse(const spec::Node& node, const Package& package);
 
     void find_compilers();
+    [[nodiscard]] bool has_compiler_for(std::string_view language) const;
     void add_runtime_rules(const spec::Node& compiler, const std::optional<host::Libc>& libc);
     void list_targets();
     void rank_targets();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "solve/request.hpp"
 #include "solve/site.hpp"
 
 namespace weft::solve {
@@ -36,6 +37,13 @@ void Site::find_compilers() {
         Package& brought = package(rule.spec.name);
         brought.is_runtime = !brought.is_virtual;
     }
+}
+
+bool Site::has_compiler_for(std::string_view language) const {
+    return std::ranges::any_of(compilers_, [&](const spec::NodePtr& compiler) {
+        const recipe::Recipe* recipe = catalog_.find(compiler->name);
+        return recipe != nullptr && can_provide(*recipe, language, compiler.get());
+    });
 }
 
 void Site::add_runtime_rules(const spec::Node& compiler, const std::optional<host::Libc>& libc) {

@@ -13,7 +13,7 @@ std::vector<std::string_view> Site::dependency_names(Package& package, spec::Dep
     const recipe::Recipe& recipe = *catalog_.find(package.name);
     names.clear();
     for (const recipe::DependencyDef& directive : recipe.dependencies) {
-        if ((directive.types & types & wanted_types(package)) == 0) continue;
+        if ((types_of(package, directive) & types) == 0) continue;
         const std::string_view text = recipe.specs.text(directive.spec);
         std::string_view name = text.substr(0, text.find_first_of("@+~ /%^"));
         name.remove_prefix(name.rfind('.') + 1);

@@ -323,3 +323,60 @@ def test_a_whole_repository_of_that_age_stands_alone(weft, tmp_path, calls):
     assert graph["gcc"]["namespace"] == "builtin" and "external" in graph["gcc"]
     weft("install", "app")
     assert calls.take() == [f"configure [--prefix=<app>] {WRAPPERS}", "make-all", "make-install"]
+
+
+def test_a_repository_lies_beside_its_own_past(weft, tmp_path, make_repo):
+    today, past = make_repo("site"), OldRepo(tmp_path, "site")
+    bundle = "BundlePackage", "from spack_repo.builtin.build_systems.bundle import BundlePackage"
+    today.add("lib", "version('2')\nyear = '2026'", *bundle)
+    today.add("fresh", "version('1')", *bundle)
+    past.add("lib", "class Lib(BundlePackage):\n version('1')\n year = '2022'")
+    past.add(
+        "dropped",
+        """
+        from spack.pkg.site.lib import Lib
+        class Dropped(BundlePackage):
+            version(Lib.year)
+            depends_on('lib')
+            depends_on('fresh')
+        """,
+    )
+    assert "repository site," in weft("repo", "add", "--name", "past", past.root).stderr
+    weft("repo", "add", today.root)
+    assert weft("repo", "list", "--namespaces").stdout.split() == ["site", "site_v1", "weft"]
+
+    def graph(spec):
+        return {f"{n['namespace']}.{name}@{n['version']}" for name, n in nodes(weft, spec).items()}
+
+    assert graph("dropped") == {"site_v1.dropped@2022", "site.lib@2", "site.fresh@1"}
+    assert graph("dropped ^site_v1.lib") == {
+        "site_v1.dropped@2022",
+        "site_v1.lib@1",
+        "site.fresh@1",
+    }
+    weft("install", "dropped ^site_v1.lib")
+    weft("repo", "remove", "site_v1")
+    assert weft("repo", "list", "--names").stdout.split() == ["site", "weft"]
+
+
+def test_an_old_recipe_builds_where_no_compiler_has_fortran(weft, old, calls):
+    gcc = {
+        "spec": f"gcc@{nodes(weft, 'gcc')['gcc']['version']} languages:='c,c++'",
+        "prefix": "/usr",
+        "extra_attributes": {"compilers": {"c": "/usr/bin/gcc", "cxx": "/usr/bin/g++"}},
+    }
+    weft.configure("packages", {"gcc": {"externals": [gcc]}})
+    files = {"configure": calls.script("configure", then=KEEP_PREFIX), "Makefile": calls.makefile()}
+    old.add(
+        "app",
+        f"""
+        class App(AutotoolsPackage):
+            version('1', {calls.source("app", files)})
+
+            def configure_args(self):
+                return ['fortran=%s' % self.compiler.fc]
+        """,
+    )
+    assert needs(weft, "app") == {"gcc": ["c", "cxx"], "gmake": []}
+    weft("install", "app")
+    assert calls.take()[0] == "configure [--prefix=<app>] [fortran=None]"

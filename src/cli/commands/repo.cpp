@@ -47,6 +47,14 @@ std::vector<recipe::Repository> peek(const config::Repo& entry, std::string* why
     }
 }
 
+// The namespace that specs know a repository by, among all those of the settings.
+std::string namespace_of(const recipe::Repository& repository, Context& context) {
+    std::vector all{repository};
+    for (const auto& entry : context.repos())
+        std::ranges::move(peek(entry), std::back_inserter(all));
+    return recipe::layered(all).front().name;
+}
+
 // By its name in the settings, its namespace or its path.
 const config::Repo& entry_called(const std::string& word, Context& context) {
     const auto& entries = context.repos();
@@ -56,7 +64,7 @@ const config::Repo& entry_called(const std::string& word, Context& context) {
         found = std::ranges::find_if(entries, [&](const config::Repo& entry) {
             return fs::weakly_canonical(entry.path) == path ||
                    std::ranges::any_of(peek(entry), [&](const recipe::Repository& repository) {
-                       return repository.name == word ||
+                       return namespace_of(repository, context) == word ||
                               fs::weakly_canonical(repository.root) == path;
                    });
         });
@@ -74,13 +82,16 @@ void refuse_clashes(const config::Repo& added, const std::vector<recipe::Reposit
     for (const auto& entry : context.repos()) {
         const auto others = peek(entry);
         const bool same_namespace = std::ranges::any_of(repositories, [&](const auto& repository) {
-            return std::ranges::count(others, repository.name, &recipe::Repository::name) > 0;
+            return std::ranges::any_of(others, [&](const recipe::Repository& other) {
+                return recipe::layered({repository, other}).size() == 1;
+            });
         });
         const bool same_entry = entry.name == added.name && entry.path == added.path;
         if (!same_entry && (same_namespace || entry.name == added.name)) {
             throw Error(fmt::format("the repository '{}', at {}, has the same {}", entry.name,
                                     entry.path.string(), same_namespace ? "namespace" : "name"),
-                        fmt::format("`weft repo remove {}` makes way", entry.name));
+                        fmt::format("`weft repo remove {}` makes way{}", entry.name,
+                                    same_namespace ? "" : "; --name gives this one another"));
         }
     }
 }
@@ -141,7 +152,7 @@ int run_repo_add(Arguments& args, Context& context) {
     if (!entry.git.empty() && destination.empty()) entry.path.clear();
     config::add_repo(folder, entry);
     for (const auto& repository : repositories) {
-        info(fmt::format("Added the repository {}, at {}", repository.name,
+        info(fmt::format("Added the repository {}, at {}", namespace_of(repository, context),
                          repository.root.string()));
     }
     return 0;
@@ -166,9 +177,10 @@ int run_repo_list(Arguments& args, Context& context) {
         const auto repositories = peek(entry, &why);
         for (const auto& each : repositories) {
             const auto api = fmt::format("v{}.{}", each.api_major, each.api_minor);
-            rows.push_back(
-                namespaces ? std::vector{each.name}
-                           : std::vector<std::string>{"[+]", each.name, api, each.root.string()});
+            const auto name = namespace_of(each, context);
+            rows.push_back(namespaces
+                               ? std::vector{name}
+                               : std::vector<std::string>{"[+]", name, api, each.root.string()});
         }
         if (repositories.empty() && !namespaces) {
             rows.push_back(
