@@ -117,6 +117,8 @@ class Ucx(AutotoolsPackage, CudaPackage):
         conflicts(f"+{_part} ~mlx5_dv", msg=f"{_part} needs an mlx5 adapter, driven directly")
     conflicts("+gdrcopy ~cuda", msg="gdrcopy is part of the CUDA module")
 
+    patch("cuda-13-context.patch", when="@1.13.1 +cuda")
+
     for _when, _package in LIBRARIES.values():
         depends_on(_package, when=_when)
     depends_on("hsa-rocr-dev", when="+rocm")
