@@ -57,7 +57,8 @@ def test_ucx_is_not_forced_on_a_machine_without_infiniband(stack, mpi):
 
 @over(OFI, OLD)
 def test_two_ranks_add_up_through_libfabric(stack, mpi):
-    options = ["--mca", "pml", "cm", "--mca", "mtl_ofi_provider_include", "tcp,tcp;ofi_rxm"]
+    # Not plain tcp, which on loopback does not claim the remote reach that Open MPI asks for.
+    options = ["--mca", "pml", "cm", "--mca", "mtl_ofi_provider_include", "tcp;ofi_rxm"]
     assert selected("mtl", stack, mpi, *options) == ["ofi"] * 2
 
 
