@@ -24,8 +24,11 @@ Environ clean_environment(Environ variables) {
     const auto names = split_words(misleading);
     std::erase_if(variables, [&](const auto& variable) {
         const std::string& name = variable.first;
-        // CMake finds a package through NAME_ROOT, and the compiler wrapper obeys SPACK_*.
-        return name.ends_with("_ROOT") || name.starts_with("SPACK_") ||
+        // CMake finds a package through NAME_ROOT=FOLDER, but OMPI_ALLOW_RUN_AS_ROOT=1 is a switch.
+        const bool is_hint =
+            name.ends_with("_ROOT") && variable.second.find('/') != std::string::npos;
+        // The compiler wrapper obeys SPACK_*.
+        return is_hint || name.starts_with("SPACK_") ||
                std::ranges::find(names, name) != names.end();
     });
     variables["CONFIG_SITE"] = "/dev/null";  // or the system's may move `lib` to `lib64`

@@ -108,7 +108,8 @@ Concretizer read_concretizer(const Scopes& scopes) {
         if (mixing->is(Kind::list)) settings.compiler_mixing_for = mixing->texts();
     }
     if (const Value* systems = root.find("os_compatible")) {
-        for (const Value& os : systems->entries()) settings.os_compatible[os.key] = os.texts();
+        // Only checked: the C library decides what can run here.
+        for (const Value& os : systems->entries()) static_cast<void>(os.texts());
     }
     if (const Value* externals = root.find("externals")) {
         section.check_keys(*externals, {"completion"});

@@ -89,7 +89,6 @@ struct Concretizer {
     std::map<std::string, int, std::less<>> max_dupes;
     bool compiler_mixing = true;
     std::vector<std::string> compiler_mixing_for;  // the exceptions, when it is off
-    std::map<std::string, std::vector<std::string>, std::less<>> os_compatible;
     bool complete_externals = true;  // give an external's unstated variants their defaults
     bool allow_deprecated = false;   // config:deprecated
 };

@@ -98,11 +98,14 @@ TEST(Excerpt, IsAlwaysShort) {
 }
 
 TEST(CleanEnvironment, DropsWhatSteersBuildsAndKeepsTheRest) {
-    const Environ kept{{"CONFIG_SITE", "/dev/null"}, {"LM_LICENSE_FILE", "x"}, {"PATH", "/bin"}};
+    const Environ kept{{"CONFIG_SITE", "/dev/null"},
+                       {"LM_LICENSE_FILE", "x"},
+                       {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+                       {"PATH", "/bin"}};
     Environ given = kept;
     for (const char* name :
          {"CFLAGS", "CONFIG_SITE", "CPATH", "ZLIB_ROOT", "SPACK_CC", "DESTDIR"}) {
-        given[name] = "wrong";
+        given[name] = "/wrong";
     }
     EXPECT_EQ(clean_environment(given), kept);
 }
