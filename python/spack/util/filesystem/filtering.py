@@ -81,26 +81,8 @@ class FileFilter:
     def __init__(self, *filenames: StrPath) -> None:
         self.filenames = filenames
 
-    def filter(
-        self,
-        regex: str,
-        repl: Replacement,
-        string: bool = False,
-        backup: bool = False,
-        ignore_absent: bool = False,
-        start_at: str | None = None,
-        stop_at: str | None = None,
-    ) -> None:
-        filter_file(
-            regex,
-            repl,
-            *self.filenames,
-            string=string,
-            backup=backup,
-            ignore_absent=ignore_absent,
-            start_at=start_at,
-            stop_at=stop_at,
-        )
+    def filter(self, regex: str, repl: Replacement, string: bool = False, **options: Any) -> None:
+        filter_file(regex, repl, *self.filenames, string=string, **options)
 
 
 def change_sed_delimiter(old_delim: str, new_delim: str, *filenames: StrPath) -> None:
