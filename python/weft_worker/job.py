@@ -80,8 +80,11 @@ def _lay_over_recipe(spec: Any, site: dict[str, Any]) -> None:
         return  # an install outlives its recipe, and whoever needs that will say so
     for name, value in site.get("attributes", {}).items():
         setattr(recipe, name, value)
-    if "source" in site:
-        recipe.versions[spec.version] = site["source"]
+    if source := site.get("source"):
+        # A file in place of a file is still unpacked or not, and by default is still where it was.
+        kept = ("expand",) if "url" in source else ("expand", "extension", "url")
+        own = recipe.versions.get(spec.version, {}) if "sha256" in source else {}
+        recipe.versions[spec.version] = {**{k: own[k] for k in kept if k in own}, **source}
 
 
 def describe(error: BaseException) -> dict[str, Any]:

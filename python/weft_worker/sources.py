@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from contextlib import redirect_stdout
 from types import MethodType
@@ -50,9 +51,14 @@ def _paths(value: Any, pkg: Any) -> list[str]:
 
 
 def _clone(options: dict[str, Any], pkg: Any) -> Source:
+    refs = {ref: str(options.get(ref) or "") for ref in _REFS}
+    if re.fullmatch("[0-9a-fA-F]{4,}|", refs["commit"]):
+        refs["commit"] = refs["commit"].lower()
+    else:  # git takes any name for a commit, and so recipes give tags and branches as one
+        refs = {"commit": "", "tag": "", "branch": refs["commit"]}
     return {
         "git": str(options["git"]),
-        **{ref: str(options.get(ref) or "") for ref in _REFS},
+        **refs,
         "submodules": _paths(options.get("submodules"), pkg),
         "submodules_delete": _paths(options.get("submodules_delete"), pkg),
         "sparse_paths": _paths(options.get("git_sparse_paths"), pkg),
@@ -80,7 +86,7 @@ def _refuse_other_systems(options: dict[str, Any]) -> None:
 
 def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
     if "url" in site:  # neither the recipe's other URLs nor its instructions lead to this file
-        return _download([site["url"]], site)
+        return _download([site["url"]], pkg.versions[pkg.version])
     options = dict(pkg.versions.get(pkg.version, {}))
     if ref := getattr(pkg.version, "ref", None):
         options = {"commit" if pkg.version.is_commit else "branch": ref}
@@ -108,7 +114,13 @@ def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
 def _resource_source(resource: Any, pkg: Any) -> Source:
     options = resource.fetch
     _refuse_other_systems(options)
-    return _clone(options, pkg) if options.get("git") else _download([options["url"]], options)
+    if options.get("git"):
+        return _clone(options, pkg)
+    if not options.get("url"):
+        raise FetchError(
+            f"the resource {resource.name} needs url= or git=, in {pkg.module.__file__}"
+        )
+    return _download([options["url"]], options)
 
 
 def _patch_source(patch: Patch) -> Source:

@@ -141,3 +141,10 @@ def test_https_needs_a_trusted_certificate_for_that_host(weft, repo, tmp_path, a
         assert notes(weft) == "one"
     else:
         assert result.returncode == 1 and "certificate" in result.stderr and server.asked == []
+
+
+def test_a_resource_from_nowhere_is_named(weft, repo, tarball):
+    url, digest = tarball("app-1.0", {"file": ""})
+    repo.add("app", f'version("1", url="{url}", sha256="{digest}")\nresource(name="data")')
+    error = weft("install", "app", status=1).stderr
+    assert "the resource data needs url= or git=" in error and "app/package.py" in error

@@ -243,3 +243,16 @@ def test_the_cache_tells_shapes_apart_and_mends_itself(weft, app, origin):
     assert f"removed {archive}" in weft("install", "app@1").stderr
     with tarfile.open(archive) as mended:
         assert mended.extractfile("tree/a/file").read() == b"a"
+
+
+@pytest.mark.parametrize("spelling", ["v1.0", "main", "upper"])
+def test_a_commit_may_be_anything_that_git_takes_for_one(weft, app, origin, spelling):
+    origin.git("tag", "-a", "v1.0", "-m", "release")
+    commit = origin.first.upper() if spelling == "upper" else spelling
+    app(
+        f'version("1.0", commit="{commit}")',
+        f'resource(name="more", git=git, commit="{commit}", placement="more")',
+    )
+    assert "removed" not in weft("install", "app").stderr
+    for file in ("src/file", "src/more/file"):
+        assert (installed(weft, "app") / file).read_text() == "first"

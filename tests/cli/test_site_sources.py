@@ -1,5 +1,6 @@
 """What packages.yaml lays over a recipe: `sources` and `package_attributes`."""
 
+import hashlib
 import textwrap
 
 import pytest
@@ -174,3 +175,12 @@ def test_a_mistake_is_placed(weft, lost, text, line, message):
     )
     error = weft("versions", "app", status=1).stderr
     assert f"{file}:{line}:" in error and message in error
+
+
+def test_a_new_checksum_keeps_the_url_and_form_of_the_version(weft, app, tmp_path):
+    installer = tmp_path / "odd-name.tar.gz"
+    installer.write_text("no archive")
+    app(f'version("1.0", sha256="{SHA}", url="{installer.as_uri()}", expand=False)')
+    sources(weft, {"version": "1.0", "sha256": hashlib.sha256(b"no archive").hexdigest()})
+    weft("install", "app")
+    assert (installed(weft, "app") / "src/odd-name.tar.gz").read_text() == "no archive"
