@@ -38,15 +38,15 @@ def run_after(phase: str, when: Any = None) -> Callable[[Function], Function]:
     return _register("after", phase, when)
 
 
-def _declared(cls: type) -> Iterator[Callback]:
+def callbacks_of(cls: type) -> Iterator[Callback]:
     yield from vars(cls).get(_ATTRIBUTE, ())
     for base in cls.__bases__:
-        yield from _declared(base)
+        yield from callbacks_of(base)
 
 
 def run_callbacks(owner: Any, moment: str, phase: str) -> None:
     """Runs a package's or builder's callbacks: its class's first, then each base's, once each."""
-    for callback in dict.fromkeys(_declared(type(owner))):
+    for callback in dict.fromkeys(callbacks_of(type(owner))):
         if (callback.moment, callback.phase) != (moment, phase):
             continue
         if callback.when is None or owner.spec.satisfies(callback.when):

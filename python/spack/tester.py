@@ -15,6 +15,7 @@ import spack.repo
 from spack.error import InstallError, SpackError
 from spack.install_test import SkipTest, install_test_root
 from spack.multimethod import MultiMethod, NoSuchMethodError
+from spack.phase_callbacks import callbacks_of
 from spack.util.filesystem import working_dir
 from spack.util.prefix import Prefix
 
@@ -28,10 +29,18 @@ class TestFailure(InstallError):
 def test_names(recipe: type) -> list[str]:
     """The methods of a class that test an install.
 
-    Until 2023 that was `test` alone, and the `test_*` beside it were its helpers or build hooks.
+    Until 2023 that was `test` alone, and the `test_*` beside it were its helpers. Either name was
+    also given to steps of the build, which cannot run without the source.
     """
+    is_old = spack.repo.is_old_style(recipe.__module__)
+    steps = {callback.function.__name__ for callback in callbacks_of(recipe)}
+    for attribute in ("build_time_test_callbacks", "phases"):
+        if isinstance(names := getattr(recipe, attribute, None), (list, tuple)):  # or a property
+            steps.update(names)
 
-    def takes_only_self(name: str) -> bool:
+    def is_test(name: str) -> bool:
+        if name in steps and (is_old or name == "test"):
+            return False
         method = inspect.getattr_static(recipe, name, None)
         if not inspect.isfunction(method):
             return isinstance(method, MultiMethod)
@@ -41,9 +50,9 @@ def test_names(recipe: type) -> list[str]:
             return False
         return True
 
-    if takes_only_self("test") and "test" not in getattr(recipe, "build_time_test_callbacks", ()):
-        return ["test"]
-    return [name for name in dir(recipe) if name.startswith("test_") and takes_only_self(name)]
+    single = ["test"] if is_test("test") else []
+    several = [name for name in dir(recipe) if name.startswith("test_") and is_test(name)]
+    return single if single and is_old else single + several
 
 
 def _explain(error: BaseException) -> str:

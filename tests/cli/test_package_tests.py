@@ -131,9 +131,6 @@ def test_run_test_with_each_of_its_arguments(weft, add):
         def keep(self):
             self.cache_extra_test_sources(["say"])
 
-        def test_helper(self):
-            raise AssertionError("only test() is run")
-
         def test(self):
             assert self.run_test("say", ["a b"], ["^a", "b$"], installed=True, purpose="all")
             assert self.run_test("say", ["a", "2"], "a", status=[1, 2])
@@ -290,3 +287,9 @@ def test_a_test_that_hangs_or_dies(weft, add):
         assert running.wait() == -signal.SIGTERM
     assert not Path("/proc", pid).exists()
     assert "long was interrupted" in weft("test", "status", "long").stdout
+
+
+def test_in_a_modern_recipe_both_styles_run(weft, add):
+    add("app", "def test(self): pass\ndef test_it(self): pass")
+    weft("install", "app")
+    assert parts(run(weft, "app")) == ["test PASSED", "test_it PASSED"]
