@@ -288,11 +288,13 @@ def test_python_2_is_named_as_the_cause(weft, old):
         for n, line in enumerate(lines)
     ]
     old.add("typo", "class Typo(Package):\n    version('1'\n")
+    old.add("unclosed", "class Unclosed(Package):\n    print('x'\n")
     old.add("fine", "class Fine(BundlePackage):\n    version('1')\n")
     for path in paths:
         error = weft("spec", path.parent.name, status=1).stderr
         assert f"{path}:3: SyntaxError: this is Python 2" in error
-    assert "Python 2" not in weft("spec", "typo", status=1).stderr
+    for name in ("typo", "unclosed"):
+        assert "Python 2" not in weft("spec", name, status=1).stderr
     weft("spec", "fine")
 
 

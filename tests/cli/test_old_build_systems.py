@@ -58,8 +58,8 @@ class Site:
             """,
         )
 
-    def build(self):
-        self.weft("install", "app")
+    def build(self, *options):
+        self.weft("install", *options, "app")
         lines = self.calls.take() if self.calls.log.exists() else []
         return [re.sub(r"/[^ '\[=]*/stages?/[^/]*", "<stage>", line) for line in lines]
 
@@ -91,8 +91,8 @@ CASES = {
     ),
     "SConsPackage": (
         {"scons": ["scons"]},
-        "def build_args(self, spec, prefix): return ['PREFIX=' + prefix]",
-        ["scons [PREFIX=<app>]", "scons [install]"],
+        "parallel = False; build_args = lambda self, spec, prefix: ['PREFIX=' + prefix]",
+        ["scons [-j1] [PREFIX=<app>]", "scons [-j1] [install]"],
     ),
     "MavenPackage": (
         {"maven": ["mvn"], "java": []},
@@ -139,6 +139,20 @@ def test_what_each_phase_runs(old, base):
     assert old.build() == expected
 
 
+@pytest.mark.parametrize(
+    "base, tool, method",
+    [
+        ("SConsPackage", "scons", "build_test"),
+        ("WafPackage", "python", "build_test"),
+        ("WafPackage", "python", "install_test"),
+    ],
+)
+def test_the_recipes_own_checks_run_when_asked_for(old, base, tool, method):
+    old.tool(tool, tool)
+    old.app(base, f"def {method}(self): {tool}('checking')")
+    assert sum("[checking]" in line for line in old.build("--test=root")) == 1
+
+
 def test_qmake_then_make(old):
     old.tool("qt", "qmake")
     files = {"Makefile": old.calls.makefile().replace("touch `cat prefix`/done", "true")}
@@ -160,6 +174,22 @@ def test_a_python_package_that_speaks_to_setup_py_is_heard(old):
         f"{SETUP_PY} [build_ext] [--inplace]",
         f"{SETUP_PY} [install] [--prefix=<app>] [--root=/]",
     ]
+
+
+@pytest.mark.parametrize(
+    "body, first",
+    [
+        ("def build(self, spec, prefix): python('generate.py')", ["python [generate.py]"]),
+        ("run_before('build')(lambda _: python('x'))", ["python [x]", f"{SETUP_PY} [build]"]),
+        ("def patch(self): self.setup_py('x')", [f"{SETUP_PY} [x]", f"{SETUP_PY} [build]"]),
+    ],
+)
+def test_steps_that_pip_would_pass_over_are_run(old, body, first):
+    for package in ("py-pip", "py-wheel", "py-setuptools"):
+        old.tool(package)
+    old.tool("python", "python")
+    old.app("PythonPackage", body)
+    assert old.build() == [*first, f"{SETUP_PY} [install] [--prefix=<app>] [--root=/]"]
 
 
 def test_where_pip_is_itself_a_python_package_nothing_needs_it(old):

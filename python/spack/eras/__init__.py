@@ -8,8 +8,8 @@ Only the recipes of an API 1 repository come here, in two steps: `run` imports t
     internals  parts of Spack that were no API, but that recipes used
     needs      the dependencies that a recipe had without asking
     specs      what `%gcc` meant while a package had one compiler, and `self.compiler`
-    hooks      the environment hooks of before October 2019
-    tools      the globals that every build had: `make`, `std_cmake_args`
+    hooks      the environment hooks of before October 2019, and inherited methods that have gone
+    tools      the globals that every build had: `make`, `std_cmake_args`, `setup_py`
     setup_py   Python packages of before pip
     supplied   compilers and runtimes, whose old recipes do not say that they are such
 """
@@ -27,7 +27,9 @@ from spack.repo import identify
 
 # What Python 3 says of Python 2's statements, and the forms of which it says nothing particular.
 _PYTHON_2_ERROR = re.compile("Missing parentheses|leading zeros|parenthesized|use of tabs")
-_PYTHON_2_LINE = re.compile(r"\b(print\b|exec\s|(except|raise)\s[^(]*,|ur['\"]|\d+L\b)|<>|`")
+_PYTHON_2_LINE = re.compile(
+    r"\b(print\b(?!\s*\()|exec\s|(except|raise)\s[^(]*,|ur['\"]|\d+L\b)|<>|`"
+)
 
 
 def run(module: ModuleType, text: bytes, path: str) -> None:
@@ -49,7 +51,7 @@ def upgrade(recipe: Any) -> Any:
     # A loop in the class body may have left a `name` behind, which used to do no harm.
     recipe.name = identify(recipe.__module__)[1]
     traits = supplied.traits(recipe)
-    mixins = [specs.OldSpecs, tools.OldGlobals, *hooks.mixins(recipe)]
+    mixins = [specs.OldSpecs, tools.OldGlobals, *hooks.mixins(recipe), *tools.mixins(recipe)]
     bases = (*mixins, *traits, recipe, *setup_py.mixins(recipe), hooks.Defaults)
     with module_scope():
         body = {"__module__": recipe.__module__, "__doc__": recipe.__doc__}

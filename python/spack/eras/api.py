@@ -18,6 +18,7 @@ __all__ = [
     "MakeExecutable",
     "alldeps",
     "extends",
+    "filter_file",
     "find",
     "find_headers",
     "find_libraries",
@@ -84,6 +85,12 @@ def _taking_recurse(search: Callable[..., Any]) -> Callable[..., Any]:
 find = _taking_recurse(filesystem.find)
 find_headers = _taking_recurse(filesystem.find_headers)
 find_libraries = _taking_recurse(filesystem.find_libraries)
+
+
+def filter_file(*args: Any, **kwargs: Any) -> None:
+    """An unknown keyword was passed over."""
+    known = ("regex", "repl", *filesystem.filter_file.__kwdefaults__)
+    filesystem.filter_file(*args, **{k: v for k, v in kwargs.items() if k in known})
 
 
 class Executable(executable.Executable):

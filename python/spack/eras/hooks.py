@@ -1,13 +1,15 @@
-"""The environment hooks of before October 2019, each of which did the work of two of today's.
+"""The methods that old recipes defined for Spack to call, and those that they inherited.
 
-They took the environment of the build and that of the user side by side. Today's hooks call them
-with a scrap in place of the one that is not being asked for.
+Until October 2019 an environment hook took the environment of the build and that of the user side
+by side. Today's hooks call it with a scrap in place of the one that is not being asked for.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
+from spack.builder import BuilderWithDefaults, create, execute_install_time_tests
 from spack.repo import is_old_style
 from spack.util.environment import EnvironmentModifications as Changes
 
@@ -20,6 +22,35 @@ class Defaults:
 
     def setup_dependent_environment(self, spack_env: Changes, run_env: Changes, spec: Any) -> None:
         pass
+
+    @property
+    def test(self: Any) -> Callable[[], None]:
+        """Runs the tests that the build system brings. As a property, it is no test itself."""
+
+        def run() -> None:
+            from spack.tester import test_names
+
+            bases = (c for c in type(self).__mro__ if c.__module__.startswith("spack_repo."))
+            for name in sorted({name for base in bases for name in test_names(base)} - {"test"}):
+                with self.tester.part(name, None):
+                    getattr(self, name)()
+
+        return run
+
+
+class Checks:
+    """What recipes with phases of their own hung on them: `run_after(...)(Package.NAME)`."""
+
+    def sanity_check_prefix(self: Any) -> None:
+        BuilderWithDefaults._check_prefix(create(self))
+
+    def _run_default_build_time_test_callbacks(self: Any) -> None:
+        if self.run_tests:
+            names = getattr(self, "build_time_test_callbacks", None) or ()
+            self.tester.phase_tests(create(self), "build", names)
+
+    def _run_default_install_time_test_callbacks(self: Any) -> None:
+        execute_install_time_tests(create(self))
 
 
 def _bridge(old: str, new: str, is_for_build: bool) -> type:

@@ -13,6 +13,9 @@ import importlib.util
 from types import ModuleType
 from typing import Any
 
+from spack.eras.hooks import Checks
+from spack.package_base import PackageBase
+
 _BUILD_SYSTEMS = "spack_repo.builtin.build_systems"
 _INTEL = "spack_repo.weft.build_systems.intel"  # upstream no longer has it
 _CLASSES = (f"{_BUILD_SYSTEMS}._package_api_v1", _INTEL)
@@ -141,6 +144,9 @@ def _everything(build_systems: ModuleType) -> ModuleType:
         builder = next(v for k, v in vars(system).items() if k.lower() == f"{name}builder")
         package = getattr(system, builder.__name__.replace("Builder", "Package"))
         package.phases = _OfTheClassOnly(list(builder.phases))
+    for name, method in vars(Checks).items():  # named in class bodies, before any upgrade
+        if not name.startswith("__"):
+            setattr(PackageBase, name, method)
     vars(made).update(__all__=_public(made), __getattr__=top.__getattr__)
     return made
 

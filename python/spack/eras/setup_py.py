@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from spack.eras.needs import supplier
+from spack.phase_callbacks import callbacks_of
 from spack.repo import is_old_style
 from spack.util.filesystem import working_dir
 
@@ -68,15 +70,27 @@ def _has_pip(recipe: Any) -> bool:
     return not _is_python_package(importlib.import_module(repository.module("py-pip")).PyPip)
 
 
+def _leans_on_setup_py(recipe: Any) -> bool:
+    bodies = [vars(cls) for cls in recipe.__mro__ if is_old_style(cls.__module__)]
+    own = {name for body in bodies for name in body}
+    codes = [v.__code__ for body in bodies for v in body.values() if isinstance(v, FunctionType)]
+    used = {name for code in codes for name in code.co_names}
+    if "phases" in own:
+        phases = set(recipe.phases) - own
+    else:  # pip has no phase `build` for these to replace or follow
+        phases = (own | {callback.phase for callback in callbacks_of(recipe)}) & {"build"}
+    return bool(
+        own & _SIGNS or used & {"setup_py", "install_args"} or phases & {*_COMMANDS} - {"install"}
+    )
+
+
 def mixins(recipe: Any) -> tuple[type, ...]:
     """What goes behind the recipe's own classes, in front of today's builder."""
     if not _is_python_package(recipe):
         return ()
-    own = {name for cls in recipe.__mro__ if is_old_style(cls.__module__) for name in vars(cls)}
-    phases = set(getattr(recipe, "phases", ())) - own - {"install"}
     if not _has_pip(recipe):
         return (_WithoutPip,)
-    return (_SetupPy,) if own & _SIGNS or phases.intersection(_COMMANDS) else ()
+    return (_SetupPy,) if _leans_on_setup_py(recipe) else ()
 
 
 class _WithoutPip(_SetupPy):

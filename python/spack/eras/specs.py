@@ -8,13 +8,18 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from spack.compilers import CompilerView
+from spack import deptypes
+from spack.compilers import CompilerView, compiler_spec
 from spack.concrete_spec import ConcreteSpec
 from spack.directives_meta import Directive
+from spack.eras.needs import needed
+from spack.repo import is_old_style
 from spack.spec import Spec, as_spec
+from spack.util.prefix import Prefix
 
 #: The old name of each compiler whose package has another.
 _RENAMED = {
@@ -103,11 +108,21 @@ class OldCompilerSpec:
         return f"{self.name}@{self.version}"
 
 
+def _compiled(spec: Any) -> Any:
+    """An external or a bundle had a compiler too: that of the nearest package that uses it."""
+    users = [spec]
+    for node in users:
+        if compiler_spec(node):
+            return node
+        users += node.dependents()
+    return spec
+
+
 class OldCompiler(CompilerView):
     """`self.compiler`. A language that the package lacks has None for its compiler."""
 
     def __init__(self, spec: Any) -> None:
-        super().__init__(spec)
+        super().__init__(_compiled(spec))
         self.spec = spec.compiler
         self.name: str = self.spec.name
         self._module = spec.package.module
@@ -115,6 +130,18 @@ class OldCompiler(CompilerView):
     @property
     def link_paths(self) -> dict[str, str]:
         return {name: getattr(self._module, f"spack_{name}") for name in ("cc", "cxx", "f77", "fc")}
+
+    @property
+    def flags(self) -> dict[str, list[str]]:
+        configured = self.spec.extra_attributes.get("flags", {})
+        return {kind: text.split() for kind, text in configured.items()}
+
+    @property
+    def real_version(self) -> Any:
+        return self.spec.version
+
+    def __str__(self) -> str:
+        return str(self.spec)
 
     def __getattr__(self, name: str) -> Any:
         driver, _, rest = name.partition("_")
@@ -126,7 +153,22 @@ class OldCompiler(CompilerView):
         return super().__getattr__(name)
 
 
+class _OldPrefix(Prefix):
+    """In 2017 a prefix had a fixed set of folders, and those of manuals were not their names."""
+
+    def __getattr__(self, name: str) -> Prefix:
+        if match := re.fullmatch(r"(share_)?man([1-8]?)", name):
+            return self.join(f"{'share/' if match[1] else ''}man{match[2] and '/man' + match[2]}")
+        return super().__getattr__(name)
+
+
 class _OldSpec(ConcreteSpec):
+    prefix = property(lambda self: _OldPrefix(self._get_prefix()), ConcreteSpec.set_prefix)
+
+    def tree(self, **options: Any) -> str:
+        nodes = self.traverse(depth=True)
+        return "".join(f"{'    ' * depth}{'^' * bool(depth)}{n.short_spec}\n" for depth, n in nodes)
+
     def satisfies(self, other: Spec | str, deps: bool = True, strict: bool = False) -> bool:
         other = as_spec(other)
         if not other.concrete:
@@ -144,6 +186,17 @@ class _OldSpec(ConcreteSpec):
                     return super().__getitem__(node.name + colon + parameters)
             raise
 
+    def dependencies(self, name: Any = None, deptype: Any = "all", **options: Any) -> list[Any]:
+        if not is_old_style(sys._getframe(1).f_globals["__name__"]):  # weft asks the same node
+            return super().dependencies(name, deptype, **options)
+        if isinstance(name, (tuple, list)) or name in ("all", "build", "link", "run", "test"):
+            name, deptype = None, name  # the type came first
+        edges = self.edges_to_dependencies(name, deptypes.canonicalize(deptype), **options)
+        if self.package.implicit_compilers:  # compilers, their runtimes and libc were none
+            written = {needed(call) for call in self.package._directives if call.line}
+            edges = [edge for edge in edges if written & {edge.spec.name, *edge.virtuals}]
+        return [edge.spec for edge in edges]
+
     def traverse(self, **options: Any) -> Iterator[Any]:
         options.pop("deptype_query", None)
         return super().traverse(**options)
@@ -153,7 +206,7 @@ class _OldSpec(ConcreteSpec):
 
     @property
     def compiler(self) -> Any:
-        return OldCompilerSpec(super().compiler)
+        return OldCompilerSpec(compiler_spec(_compiled(self)) or super().compiler)
 
 
 class OldSpecs:

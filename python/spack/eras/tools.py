@@ -11,6 +11,7 @@ from spack.build_environment import MakeExecutable, ModuleChangePropagator
 from spack.eras.imports import build_system
 from spack.util.executable import Executable
 
+_AUTOTOOLS = ("aclocal", "autoconf", "automake", "autoreconf", "libtoolize")
 _WRAPPERS = {"spack_cc": "cc", "spack_cxx": "c++", "spack_f77": "f77", "spack_fc": "f90"}
 
 _STANDARD_ARGUMENTS: dict[str, Callable[[Any], list[str]]] = {
@@ -32,9 +33,7 @@ class OldGlobals:
         """Programs by their name on PATH. A dependency that has one replaces it afterwards."""
         module.make = module.gmake = MakeExecutable("make", jobs=module.make_jobs)
         module.ninja = MakeExecutable("ninja", jobs=module.make_jobs, supports_jobserver=False)
-        for tool in ("cmake", "ctest", "meson", "scons"):
-            setattr(module, tool, Executable(tool))
-        for tool in ("aclocal", "autoconf", "automake", "autoreconf", "libtoolize"):
+        for tool in ("cmake", "ctest", "meson", "scons", *_AUTOTOOLS):
             setattr(module, tool, Executable(tool))
         # Hooks name the wrappers even for an external, or where nothing is being built.
         for name, link in _WRAPPERS.items():
@@ -47,6 +46,31 @@ class OldGlobals:
             for node in nodes:
                 if node is not self.spec:
                     node.package.setup_dependent_package(module, self.spec)
+            for tool in ("ctest", "scons"):  # these took `parallel=`, and ran in parallel
+                path = getattr(module, tool).path
+                parallel = MakeExecutable(path, jobs=module.make_jobs, supports_jobserver=False)
+                setattr(module, tool, parallel)
+        # Python's recipe no longer sets these.
+        python = getattr(module, "python", None)
+        if isinstance(python, Executable) and not hasattr(module, "setup_py"):
+            module.setup_py = python.with_default_args("setup.py", "--no-user-cfg")
+        if hasattr(module, "python_platlib") and not hasattr(module, "site_packages_dir"):
+            module.site_packages_dir = module.python_platlib
         modules = (sys.modules[cls.__module__] for cls in type(self).__mro__)
         for name in {name for each in modules for name in getattr(each, "__wanted__", ())}:
             setattr(module, name, _STANDARD_ARGUMENTS[name](self))
+
+
+class _BuildTypeMethod:
+    """In 2017, a method chose CMake's build type."""
+
+    def cmake_args(self: Any) -> list[str]:
+        inherited = super().cmake_args()  # type: ignore[misc]
+        return [self.define("CMAKE_BUILD_TYPE", self.build_type()), *inherited]
+
+
+def mixins(recipe: Any) -> list[type]:
+    chooses = recipe.build_system_class == "CMakePackage" and callable(
+        getattr(recipe, "build_type", None)
+    )
+    return [_BuildTypeMethod] if chooses else []

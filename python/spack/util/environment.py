@@ -97,7 +97,16 @@ class EnvironmentModifications:
         text = os.path.normpath(str(value)) if op.endswith("_path") else str(value)
         self.env_modifications.append(Modification(op, name, text, separator))
 
-    def set(self, name: str, value: object, *, force: bool = False, raw: bool = False) -> None:
+    def set(
+        self,
+        name: str,
+        value: object,
+        *,
+        force: bool = False,
+        raw: bool = False,
+        separator: str = "",
+    ) -> None:
+        """The options change nothing here. Old recipes pass `separator`."""
         self._record("set", name, value)
 
     def unset(self, name: str) -> None:

@@ -18,7 +18,12 @@ class SConsPackage(PackageBase):
 @register_builder("scons")
 class SConsBuilder(CommandBuilder):
     phases = ("build", "install")
-    package_methods = ("build_args", "install_args")
+    package_methods = ("build_args", "build_test", "install_args")
+
+    build_time_test_callbacks = ["build_test"]
+
+    def build_test(self) -> None:
+        """SCons has no usual target for tests, so a recipe names its own."""
 
     def build_args(self, spec: Any, prefix: Prefix) -> list[str]:
         return []

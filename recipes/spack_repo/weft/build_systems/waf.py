@@ -18,7 +18,18 @@ class WafPackage(PackageBase):
 @register_builder("waf")
 class WafBuilder(CommandBuilder):
     phases = ("configure", "build", "install")
-    package_methods = ("build_args", "configure_args", "install_args", "waf")
+    package_methods = (
+        *("build_args", "build_test", "configure_args", "install_args", "install_test", "waf"),
+    )
+
+    build_time_test_callbacks = ["build_test"]
+    install_time_test_callbacks = ["install_test"]
+
+    def build_test(self) -> None:
+        """Waf has no usual command for tests, so a recipe names its own."""
+
+    def install_test(self) -> None:
+        """The same, after the install."""
 
     def waf(self, *arguments: str) -> None:
         self._run("python", "waf", f"-j{self.pkg.module.make_jobs}", *arguments)
