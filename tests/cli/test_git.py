@@ -230,6 +230,18 @@ def test_a_commit_is_cloned_once_and_its_cache_serves_as_a_mirror(weft, app, ori
         assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
 
 
+def test_the_hash_of_an_annotated_tag_is_cloned_once(weft, app, origin):
+    origin.git("tag", "-a", "v1", "-m", "release")
+    tag = subprocess.check_output(["git", "rev-parse", "v1"], cwd=origin.top, text=True).strip()
+    assert tag != origin.first
+    app(f'version("1", commit="{tag}")')
+    weft("install", "app")
+    shutil.rmtree(origin.top)
+    weft("uninstall", "-y", "app")
+    weft("install", "app")
+    assert (installed(weft, "app") / "src/file").read_text() == "first"
+
+
 def test_the_cache_tells_shapes_apart_and_mends_itself(weft, app, origin):
     add_folders(origin, "a", "b")
     app('version("1", branch="main", git_sparse_paths=["a"])', 'version("2", branch="main")')

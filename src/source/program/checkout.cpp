@@ -117,11 +117,18 @@ private:
         return remote_.run(tree_, {"--git-dir=.git", "rev-parse", "HEAD"});
     }
 
+    // A hash may be short, or an annotated tag's. Empty if the tree does not have it.
+    [[nodiscard]] std::string resolve(const std::string& hash) const {
+        return remote_.run(tree_,
+                           {"--git-dir=.git", "rev-parse", "--revs-only", hash + "^{commit}"});
+    }
+
     // Whether the archive of a clone is of the wanted commit. If so, it is now the tree.
     bool take(const fs::path& archive, const std::string& address) {
         try {
             unpack(archive, {.name = source_.name, .extension = "tar.gz", .destination = tree_});
-            if (!head().starts_with(source_.commit)) throw Error("it holds commit " + head());
+            if (!source_.commit.empty() && resolve(source_.commit) != head())
+                throw Error("it holds commit " + head());
             return true;
         } catch (const Error& error) {
             tried_.push_back(address + ": " + error.what());
