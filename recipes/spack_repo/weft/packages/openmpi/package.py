@@ -61,6 +61,7 @@ class Openmpi(AutotoolsPackage, CudaPackage, LauncherPackage, MpiPackage):
     provides("mpi@:3.1")
 
     patch("cast-start-address.patch", when="@5.0.7 +openshmem")
+    patch("container-of.patch", when="@4.1.4 fabrics=ofi")
 
     for _fabric in FABRICS_OF_4:
         conflicts(f"@5: fabrics={_fabric}", msg=f"Open MPI 5 no longer drives {_fabric} itself")
