@@ -125,6 +125,12 @@ void Arguments::flag(const char* names, std::function<void()> action, const char
     parser_->app.add_flag_callback(names, std::move(action), help)->trigger_on_parse();
 }
 
+void Arguments::flag(const char* names, std::optional<std::string>& target, const char* help) {
+    // "true" is CLI11's word for a flag that was given no value.
+    const auto set = [&target](const std::string& value) { target = value == "true" ? "" : value; };
+    parser_->app.add_flag(names)->description(help)->each(set);
+}
+
 void Arguments::option(const char* names, const char* value_name, std::string& target,
                        const char* help) {
     parser_->add(names, value_name, help, [&target](const std::string& value) { target = value; });

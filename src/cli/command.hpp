@@ -66,6 +66,8 @@ public:
     // `names` is a list such as "-j,--jobs". A target keeps its value unless the user gives one.
     void flag(const char* names, bool& target, const char* help);
     void flag(const char* names, std::function<void()> action, const char* help);
+    // `--name` sets it to "", and `--name=VALUE` to that.
+    void flag(const char* names, std::optional<std::string>& target, const char* help);
     void option(const char* names, const char* value_name, std::string& target, const char* help);
     void option(const char* names, const char* value_name, std::optional<std::string>& target,
                 const char* help);

@@ -1,8 +1,10 @@
 #include "cli/compilers.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "config/solver_settings.hpp"
+#include "host/compiler.hpp"
 
 namespace weft::cli {
 
@@ -18,6 +20,19 @@ std::vector<const config::External*> compilers_in(const config::Packages& packag
         }
     }
     return compilers;
+}
+
+std::optional<host::Libc> libc_of(const spec::External& compiler,
+                                  const std::filesystem::path& misc_cache) {
+    if (compiler.extra_attributes.empty()) return std::nullopt;
+    const auto programs =
+        nlohmann::json::parse(compiler.extra_attributes).value("compilers", nlohmann::json());
+    for (const char* language : {"c", "cxx"}) {
+        if (!programs.contains(language) || !programs[language].is_string()) continue;
+        return host::probe_compiler(programs[language].get<std::string>(), misc_cache / "compilers")
+            .libc;
+    }
+    return std::nullopt;
 }
 
 std::string label_of(const config::External& external) {

@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/file.hpp"
 #include "base/memory.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/commits.hpp"
+#include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "cli/fitting.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
 #include "config/settings.hpp"
-#include "host/compiler.hpp"
 #include "recipe/index.hpp"
 #include "solve/request.hpp"
 #include "spec/json.hpp"
@@ -23,19 +23,13 @@
 namespace weft::cli {
 namespace {
 
-std::optional<host::Libc> libc_of(const spec::Node& compiler, const fs::path& cache) {
+std::optional<host::Libc> libc_of_node(const spec::Node& compiler, const fs::path& cache) {
     if (!compiler.external) {
         const spec::Node* libc = compiler.find("libc");
         if (libc == nullptr || !libc->external) return std::nullopt;
         return host::Libc{libc->name, libc->version.str(), libc->external->prefix};
     }
-    const auto programs =
-        nlohmann::json::parse(compiler.external->extra_attributes).at("compilers");
-    for (const char* language : {"c", "cxx"}) {
-        if (!programs.contains(language) || !programs[language].is_string()) continue;
-        return host::probe_compiler(programs[language].get<std::string>(), cache).libc;
-    }
-    return std::nullopt;
+    return libc_of(*compiler.external, cache);
 }
 
 // `/abc` alone names no package until it is looked up.
@@ -75,14 +69,16 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     concretizer.allow_deprecated = concretizer.allow_deprecated || options.deprecated;
 
     recipe::Index& index = context.unchecked_index();
-    const fs::path probes = context.settings().misc_cache / "compilers";
     solve::Problem problem{
         .catalog = index,
         .packages = context.packages(),
         .concretizer = concretizer,
         .toolchains = context.toolchains(),
         .host = context.host(),
-        .libc_of = [&](const spec::Node& compiler) { return libc_of(compiler, probes); },
+        .libc_of =
+            [&](const spec::Node& compiler) {
+                return libc_of_node(compiler, context.settings().misc_cache);
+            },
         .installed = [&](std::string_view name) { return store.installed(name); },
         .search_host = std::bind_front(search_host, std::ref(context)),
         .commit_of =
@@ -92,18 +88,20 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     if (!options.tests.empty())
         problem.tests = options.tests == "all" ? solve::Tests::all : solve::Tests::roots;
 
+    Fitting fitting(context, options.fit);
     std::vector<solve::Solution> solutions;
     index.while_checking([&] {
         solutions.clear();
         const std::ptrdiff_t together = concretizer.unify ? std::ssize(roots) : 1;
         for (auto first = roots.begin(); first != roots.end(); first += together) {
             problem.roots.assign(first, first + together);
-            const solve::Solution& solution = solutions.emplace_back(solve::solve(problem));
+            const solve::Solution& solution = solutions.emplace_back(fitting.solve(problem));
             if (solution.roots.empty()) throw no_solution(problem.roots, solution.causes);
         }
     });
     for (const solve::Solution& solution : solutions)
         std::ranges::for_each(solution.warnings, warn);
+    fitting.report(solutions);
     return solutions;
 }
 
@@ -123,6 +121,8 @@ void add_solve_options(Arguments& args, SolveOptions& options) {
         "--reuse-deps,--fresh-roots", [&] { options.reuse = Reuse::dependencies; },
         "reuse installed dependencies only");
     args.flag("--deprecated", options.deprecated, "allow deprecated versions");
+    args.flag("--fit", options.fit,
+              "use this machine's adapters and GPUs; --fit=FILE, those in a `weft host --json`");
 }
 
 void add_test_option(Arguments& args, SolveOptions& options) {

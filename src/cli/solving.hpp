@@ -13,10 +13,11 @@ namespace weft::cli {
 struct SolveOptions {
     std::optional<config::Concretizer::Reuse> reuse;
     bool deprecated = false;
+    std::optional<std::string> fit;  // the file that describes the machine; empty for this one
     std::string tests;  // whose test dependencies to include: "root", "all" or nobody's
 };
 
-// --fresh, --reuse, --reuse-deps and --deprecated.
+// --fresh, --reuse, --reuse-deps, --deprecated and --fit.
 void add_solve_options(Arguments& args, SolveOptions& options);
 // --test.
 void add_test_option(Arguments& args, SolveOptions& options);

@@ -50,8 +50,8 @@ void Site::read_request() {
 }
 
 void Site::read_settings() {
-    const auto note = [&](std::string_view name, const config::Package& settings) {
-        for (const config::Requirement& requirement : settings.requirements) {
+    const auto note = [&](std::string_view name, const std::vector<config::Requirement>& all) {
+        for (const config::Requirement& requirement : all) {
             for (const spec::Spec& alternative : requirement.alternatives) {
                 for_each_node(expanded(alternative), [&](const spec::Spec& node) {
                     configured_.emplace(node.name.empty() ? name : node.name, &node);
@@ -59,8 +59,9 @@ void Site::read_settings() {
             }
         }
     };
-    note("", problem_.packages.all);
-    for (const auto& [name, settings] : problem_.packages.named) note(name, settings);
+    note("", problem_.fitted);
+    note("", problem_.packages.all.requirements);
+    for (const auto& [name, settings] : problem_.packages.named) note(name, settings.requirements);
 }
 
 const spec::Spec& Site::expanded(const spec::Spec& written) {

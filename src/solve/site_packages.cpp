@@ -269,6 +269,11 @@ void Site::gather_rules(Package& package) {
         }
         add_configured_rule(package, setting, true);
     }
+    for (const config::Requirement& setting : problem_.fitted) {
+        const std::string& name = setting.alternatives.front().name;
+        if (!package.is_virtual && (name.empty() || name == package.name))
+            add_configured_rule(package, setting, name.empty());
+    }
 }
 
 void Site::add_configured_rule(Package& package, const config::Requirement& setting, bool for_all) {

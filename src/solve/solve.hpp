@@ -24,6 +24,8 @@ struct Problem {
     const config::Packages& packages;
     const config::Concretizer& concretizer;
     const config::Toolchains& toolchains;
+    // Beside the settings' own. Each is about the package that it names, or else about all.
+    std::vector<config::Requirement> fitted;
     host::Host host;
     // The C library that a compiler links against.
     std::function<std::optional<host::Libc>(const spec::Node& compiler)> libc_of;

@@ -24,6 +24,7 @@ class Weft:
         self.scope = home / "config"
         self.scope.mkdir(parents=True)
         self.env = {**os.environ, "WEFT_HOME": str(home), "WEFT_OFFLINE": "1", "NO_COLOR": "1"}
+        self.env["WEFT_SYSFS"] = str(home / "sys")  # this machine's own hardware would get warnings
 
     def __call__(self, *args, status=0, env=None, **options):
         """Run to the end and check the exit status, unless `status` is None."""
