@@ -137,9 +137,11 @@ def _records(names: list[str], hints: list[str]) -> Iterator[Record]:
 
 
 def main(args: list[str]) -> int:
+    hints = [hint if os.path.isabs(hint) else os.path.abspath(hint) for hint in args[1:]]
+    os.chdir("/")  # some programs fail in a deleted folder, and would be remembered as absent
     # What recipes and their programs print must not mix with the answer.
     with os.fdopen(os.dup(1), "wb") as answer:
         os.dup2(2, 1)
-        for record in _records([name for name in args[0].split(",") if name], args[1:]):
+        for record in _records([name for name in args[0].split(",") if name], hints):
             answer.write(b"".join(os.fsencode(field) + b"\0" for field in record))
     return 0

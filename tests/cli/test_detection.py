@@ -76,3 +76,11 @@ def test_a_cache_that_was_cut_short_is_made_again(weft):
     for file in files:
         file.write_bytes(file.read_bytes().partition(b"\0found\0")[0])
     assert weft("spec", "--json", "libevent").stdout == before
+
+
+def test_a_search_from_a_deleted_folder_finds_as_much(weft, tmp_path):
+    folder = tmp_path / "gone"
+    folder.mkdir()
+    script = 'rmdir "$PWD" && exec "$0" spec cmake'  # cmake itself refuses to start there
+    done = subprocess.run(["sh", "-c", script, weft.binary], cwd=folder, env=weft.env)
+    assert done.returncode == 0
