@@ -69,6 +69,14 @@ def test_ucx_builds_for_infiniband(stack):
 
 
 @pytest.mark.costly
+def test_ucx_builds_everything_for_mlx5_adapters(stack):
+    ucx = stack.install("ucx +dc +dm +ib_hw_tm +rdmacm +thread_multiple +ud")
+    wanted = {"HAVE_TL_DC", "HAVE_MLX5_DV", "HAVE_IBV_DM", "IBV_HW_TM"}
+    assert wanted <= ucx_settings(stack, ucx).keys()
+    stack.assert_self_contained(ucx / "lib/ucx/libuct_rdmacm.so", "librdmacm", "libmlx5")
+
+
+@pytest.mark.costly
 def test_ucx_builds_for_cuda(stack, cuda):
     ucx = stack.install("ucx +cuda +thread_multiple")
     assert ucx_settings(stack, ucx)["HAVE_CUDA"] == "1"
