@@ -104,9 +104,7 @@ const spec::NodePtr& Externals::node_of(Entry& entry) {
 
 // A plain `require: target=X` speaks for the externals too, which could not meet it otherwise.
 std::string_view Externals::required_target(std::string_view name) const {
-    const auto own = problem_.packages.named.find(name);
-    const bool has_own = own != problem_.packages.named.end();
-    for (const auto* package : {has_own ? &own->second : nullptr, &problem_.packages.all}) {
+    for (const auto* package : {problem_.packages.find(name), &problem_.packages.all}) {
         if (package == nullptr) continue;
         for (const config::Requirement& requirement : package->requirements) {
             if (requirement.kind != config::Requirement::Kind::one_of) continue;

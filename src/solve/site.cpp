@@ -117,11 +117,6 @@ spec::DepTypes Site::types_of(const Package& package,
     return tested ? directive.types : directive.types & ~spec::dep::test;
 }
 
-const config::Package* Site::settings_of(std::string_view name) const {
-    const auto found = problem_.packages.named.find(name);
-    return found == problem_.packages.named.end() ? nullptr : &found->second;
-}
-
 Package& Site::package(std::string_view name) {
     if (const auto known = by_name_.find(name); known != by_name_.end()) return *known->second;
     Package& package = packages_.emplace_back();

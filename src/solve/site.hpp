@@ -87,7 +87,6 @@ private:
     std::vector<std::string_view> dependency_names(Package& package, spec::DepTypes types);
     const Dependents& map_dependents(spec::DepTypes types);
 
-    [[nodiscard]] const config::Package* settings_of(std::string_view name) const;
     const spec::Spec& expanded(const spec::Spec& written);
 
     const Problem& problem_;

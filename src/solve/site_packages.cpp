@@ -121,13 +121,14 @@ void Site::load_recipe(Package& package) {
 std::optional<Origin> Site::why_not_buildable(const Package& package) const {
     for (const recipe::ProvidesDef& provides : package.recipe->provides) {
         for (const recipe::SpecId id : provides.virtuals) {
-            const config::Package* settings = settings_of(package.recipe->specs[id].name);
+            const config::Package* settings =
+                problem_.packages.find(package.recipe->specs[id].name);
             if (settings != nullptr && settings->buildable == false) {
                 return settings->buildable_origin;
             }
         }
     }
-    const config::Package* settings = settings_of(package.name);
+    const config::Package* settings = problem_.packages.find(package.name);
     if (settings == nullptr || !settings->buildable) settings = &problem_.packages.all;
     if (settings->buildable == false) return settings->buildable_origin;
     return std::nullopt;
@@ -167,7 +168,7 @@ void Site::rank_versions(Package& package) {
     for (const recipe::RuntimeRule& rule : runtime_rules_) {
         if (rule.package == package.name) admit_exact(rule.spec.versions);
     }
-    const config::Package* settings = settings_of(package.name);
+    const config::Package* settings = problem_.packages.find(package.name);
     const auto wishes =
         settings != nullptr ? std::span(settings->versions) : std::span<const spec::VersionSet>();
     for (const spec::VersionSet& wish : wishes) {
@@ -209,7 +210,7 @@ void Site::choose_defaults(Package& package) {
         }
     }
 
-    const config::Package* settings = settings_of(package.name);
+    const config::Package* settings = problem_.packages.find(package.name);
     if (settings == nullptr || !settings->variants) settings = &problem_.packages.all;
     if (!settings->variants) return;
     for (const spec::Variant& variant : settings->variants->variants) {
@@ -257,7 +258,7 @@ void Site::gather_rules(Package& package) {
         return kind == Rule::Kind::any_of ? Rule::Kind::one_of : kind;
     };
     std::vector<Rule::Kind> own_sections;
-    if (const config::Package* own = settings_of(package.name)) {
+    if (const config::Package* own = problem_.packages.find(package.name)) {
         for (const config::Requirement& setting : own->requirements) {
             own_sections.push_back(section(setting.kind));
             add_configured_rule(package, setting, false);
