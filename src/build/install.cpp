@@ -39,12 +39,15 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     const auto plan = make_plan(
         roots, [&](const spec::Node& node) { return store.has(node); }, options.scope);
 
+    const Inspector inspector(plan, store, options.inspector);
+    inspector.inspect_externals();
+
     std::vector<spec::NodePtr> to_build;
     for (const auto& step : plan) {
         if (step.action != Step::Action::keep) store.open_for_writing();
         if (step.action == Step::Action::build) to_build.push_back(step.node);
     }
-    LocalExecutor executor(to_build, worker, store, options.local);
+    LocalExecutor executor(to_build, worker, store, inspector, options.local);
 
     const Interrupts interrupts;
     Outcome outcome;

@@ -14,6 +14,7 @@ struct InstallOptions {
     bool fail_fast = false;
     bool verbose = false;
     LocalOptions local;
+    InspectorOptions inspector;
 };
 
 // Throws an Error, after doing all that could be done, if a package failed. A signal to stop ends

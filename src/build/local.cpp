@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
@@ -53,7 +54,8 @@ private:
 
 }  // namespace
 
-// Unpacks, runs the worker, and copies what is worth keeping from the stage to the prefix.
+// Unpacks, runs the worker, has the result inspected, and copies what is worth keeping from the
+// stage to the prefix.
 class LocalExecutor::Build final : public Task {
 public:
     Build(LocalExecutor& executor, spec::NodePtr node, Jobserver::Token slot, int lock_fd)
@@ -73,6 +75,7 @@ public:
     }
 
     [[nodiscard]] int poll_fd() const override {
+        if (inspection_.valid()) return -1;
         return keeper_ ? keeper_->poll_fd() : unpacker_->poll_fd();
     }
 
@@ -80,7 +83,10 @@ public:
         if (keeper_) keeper_->stop();
     }
 
-    News advance() override { return keeper_ ? follow_worker() : follow_unpacker(); }
+    News advance() override {
+        if (inspection_.valid()) return follow_inspector();
+        return keeper_ ? follow_worker() : follow_unpacker();
+    }
 
 private:
     News follow_unpacker() {
@@ -119,12 +125,30 @@ private:
                 complaint_ = std::move(*complaint);
             }
         }
-        if (status && status->ok()) {
-            keep_records();
-            if (!executor_.options_.keep_stage) remove_stage(news);
+        if (!status) return news;
+        if (!status->ok()) {
+            news.failure = explain(*status);
+        } else if (executor_.inspector_.knows(*node_)) {
+            inspection_ = std::async(std::launch::async, &Inspector::inspect, &executor_.inspector_,
+                                     node_, stage_.log());
+            news.phases.emplace_back("inspect");
+            news.done = false;
+        } else {
+            finish(news);
         }
-        if (status && !status->ok()) news.failure = explain(*status);
         return news;
+    }
+
+    News follow_inspector() {
+        if (inspection_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
+        News news = inspection_.get();
+        if (!news.failure) finish(news);
+        return news;
+    }
+
+    void finish(News& news) {
+        keep_records();
+        if (!executor_.options_.keep_stage) remove_stage(news);
     }
 
     [[nodiscard]] Failure explain(const ExitStatus& status) const {
@@ -174,6 +198,7 @@ private:
     Stage stage_;
     std::optional<Fetch> unpacker_;
     std::optional<Keeper> keeper_;
+    std::future<News> inspection_;
     LineReader events_;
     LineReader output_;
     bool announced_ = false;
@@ -182,8 +207,13 @@ private:
 };
 
 LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Worker& worker,
-                             const store::Store& store, LocalOptions options)
-    : worker_(worker), store_(store), options_(std::move(options)), jobserver_(options_.jobs) {
+                             const store::Store& store, const Inspector& inspector,
+                             LocalOptions options)
+    : worker_(worker),
+      store_(store),
+      inspector_(inspector),
+      options_(std::move(options)),
+      jobserver_(options_.jobs) {
     if (nodes.empty()) return;
     stage_root_ = choose_stage_root(options_.stage_roots);
     sources_ = worker.sources(nodes);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/executor.hpp"
+#include "build/inspector.hpp"
 #include "build/jobserver.hpp"
 #include "build/worker.hpp"
 
@@ -22,7 +23,7 @@ class LocalExecutor final : public Executor {
 public:
     // Asks the recipes of `nodes`, all that will be built, what their sources are.
     LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Worker& worker,
-                  const store::Store& store, LocalOptions options);
+                  const store::Store& store, const Inspector& inspector, LocalOptions options);
 
     // Only fills the download cache. Unpacking waits for the build, when the node's lock is held
     // and the stage is about to be used.
@@ -37,6 +38,7 @@ private:
 
     const Worker& worker_;
     const store::Store& store_;
+    const Inspector& inspector_;
     LocalOptions options_;
     Jobserver jobserver_;
     std::filesystem::path stage_root_;

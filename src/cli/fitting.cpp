@@ -138,10 +138,7 @@ void Fitting::report_on(const spec::Node& node) const {
     if (is_asked_for_ && !fitted.variants.empty()) info("Fitted: " + fitted.str());
 }
 
-void Fitting::report(const std::vector<solve::Solution>& solutions) {
-    std::vector<spec::NodePtr> roots;
-    for (const solve::Solution& each : solutions)
-        roots.insert(roots.end(), each.roots.begin(), each.roots.end());
+void Fitting::report(const std::vector<spec::NodePtr>& roots) {
     auto nodes = spec::postorder(roots, spec::dep::link | spec::dep::run);
     if (!is_asked_for_) {
         // Most graphs have no such library, and need not pay for a walk through sysfs.

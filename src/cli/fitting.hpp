@@ -14,7 +14,7 @@ public:
 
     // What cannot be had is given up, one wish at a time, until only the request is to blame.
     solve::Solution solve(solve::Problem problem);
-    void report(const std::vector<solve::Solution>& solutions);
+    void report(const std::vector<spec::NodePtr>& roots);
 
 private:
     using Reasons = std::map<std::string, std::string>;  // by the origin of a wish

@@ -11,6 +11,7 @@
 #include "cli/commits.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "cli/doctoring.hpp"
 #include "cli/fitting.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
@@ -99,9 +100,13 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
             if (solution.roots.empty()) throw no_solution(problem.roots, solution.causes);
         }
     });
-    for (const solve::Solution& solution : solutions)
+    std::vector<spec::NodePtr> solved;
+    for (const solve::Solution& solution : solutions) {
         std::ranges::for_each(solution.warnings, warn);
-    fitting.report(solutions);
+        solved.insert(solved.end(), solution.roots.begin(), solution.roots.end());
+    }
+    fitting.report(solved);
+    warn_of_mismatches(context, solved);
     return solutions;
 }
 

@@ -206,6 +206,17 @@ Packages read_packages(const Scopes& scopes) {
     return packages;
 }
 
+spec::Version External::version() const {
+    if (const auto single = spec.versions.single()) return *single;
+    throw Error(origin, fmt::format("the external {} needs one version", spec.str()),
+                fmt::format("write it as {}@1.2.3", spec.name));
+}
+
+bool External::describes(const spec::Node& node) const {
+    return node.external && node.name == spec.name && node.external->prefix == location.prefix &&
+           node.external->modules == location.modules && node.has_attributes(spec);
+}
+
 External external_from(const FoundExternal& found, Origin origin) {
     External external{.spec = spec::Spec::parse(found.spec),
                       .location = {.prefix = found.prefix},

@@ -39,6 +39,10 @@ struct External {
     // A tool that weft found by itself. It serves the embedded recipes only.
     bool found_automatically = false;
     Origin origin;
+
+    [[nodiscard]] spec::Version version() const;  // throws an Error unless the spec names one
+    // Whether `node` was made from this entry, or from one that said the same.
+    [[nodiscard]] bool describes(const spec::Node& node) const;
 };
 
 // A version that the site adds to a recipe, or gives a source of its own.

@@ -79,12 +79,7 @@ std::vector<spec::NodePtr> Externals::named(std::string_view name) {
 const config::External* Externals::entry_for(const spec::Node& node) const {
     if (!node.external) return nullptr;
     for (auto [entry, end] = entries_.equal_range(node.name); entry != end; ++entry) {
-        const config::External& setting = *entry->second.setting;
-        if (setting.location.prefix == node.external->prefix &&
-            setting.location.modules == node.external->modules &&
-            node.has_attributes(setting.spec)) {
-            return &setting;
-        }
+        if (entry->second.setting->describes(node)) return entry->second.setting;
     }
     return nullptr;
 }
@@ -120,15 +115,10 @@ spec::NodePtr Externals::make_node(const config::External& setting) {
     const spec::Spec& written = setting.spec;
     const recipe::Recipe* recipe = catalog_.find(written.name, written.repo);
     if (recipe == nullptr || (setting.found_automatically && !recipe->embedded)) return nullptr;
-    const auto version = written.versions.single();
-    if (!version) {
-        throw Error(setting.origin, fmt::format("the external {} needs one version", written.str()),
-                    fmt::format("write it as {}@1.2.3", written.name));
-    }
 
     spec::Node node{.name = written.name,
                     .repo = std::string(recipe->repo),
-                    .version = *version,
+                    .version = setting.version(),
                     .variants = written.variants,
                     .flags = written.flags,
                     .arch = written.arch,

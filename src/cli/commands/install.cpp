@@ -7,6 +7,7 @@
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/doctoring.hpp"
 #include "cli/solving.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
@@ -50,6 +51,8 @@ int run_install(Arguments& args, Context& context) {
     args.flag("-v,--verbose", options.verbose, "show the builds' output");
     args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
     args.flag("--keep-stage", options.local.keep_stage, "keep the stages of builds that succeed");
+    args.flag("--allow-missing", options.inspector.allow_missing,
+              "install a library that lacks a capability that was asked for");
     args.choice("--only", {"package", "dependencies"}, only, "install just these");
     args.flag(
         "-n,--no-checksum", [&] { options.local.fetching.require_checksum = false; },
@@ -76,6 +79,8 @@ int run_install(Arguments& args, Context& context) {
     // A spec file alone needs no compilers to be looked for.
     const auto packages =
         words.empty() ? config::read_packages(context.scopes()) : context.packages();
+    options.inspector.folders = doctor_folders(context, "libraries");
+    options.inspector.declared = declared_in(packages);
     build::install(roots, context.store(),
                    build::Worker(context.index(), packages, context.store()), options);
     return 0;

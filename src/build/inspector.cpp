@@ -1,0 +1,75 @@
+#include "build/inspector.hpp"
+
+#include <fmt/core.h>
+
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+
+namespace weft::build {
+namespace {
+
+constexpr const char* override_hint = "--allow-missing installs it all the same";
+
+}  // namespace
+
+Inspector::Inspector(const Plan& plan, const store::Store& store, InspectorOptions options)
+    : store_(store), options_(std::move(options)) {
+    std::vector<spec::NodePtr> added;
+    for (const Step& step : plan) {
+        if (step.action != Step::Action::keep) added.push_back(step.node);
+    }
+    if (added.empty()) return;
+    libraries_.emplace(options_.folders);
+    for (const spec::NodePtr& node : spec::postorder(added, spec::dep::link | spec::dep::run)) {
+        if (!libraries_->describe(node->name)) continue;
+        examiners_.try_emplace(node->name, *libraries_->find(node->name));
+        if (node->external) externals_.push_back(node);
+    }
+}
+
+void Inspector::inspect_externals() const {
+    std::vector<std::string> complaints;
+    for (const spec::NodePtr& node : externals_) {
+        const doctor::Subject subject = doctor::subject_of(node, store_, options_.declared);
+        if (subject.promised.variants.empty()) continue;
+        const doctor::Examiner& examiner = examiners_.at(node->name);
+        for (const auto& finding : shortfalls(examiner.examine(subject, nullptr), examiner, {}))
+            complaints.push_back(doctor::sentence(finding));
+    }
+    if (!complaints.empty() && !options_.allow_missing) {
+        throw Error(join(complaints, "\n"),
+                    fmt::format("correct its spec in packages.yaml; {}", override_hint));
+    }
+    for (const std::string& complaint : complaints) warn(complaint);
+}
+
+News Inspector::inspect(const spec::NodePtr& node, const fs::path& log) const {
+    const doctor::Examiner& examiner = examiners_.at(node->name);
+    const auto report = examiner.examine(doctor::subject_of(node, store_, {}), nullptr);
+    News news{.done = true};
+    std::vector<std::string_view> built;
+    for (const doctor::Row& row : report.rows) {
+        if (row.built.answer == doctor::Answer::yes) built.emplace_back(row.capability);
+        if (row.built.answer != doctor::Answer::unknown || row.asked_by.empty()) continue;
+        news.warnings.push_back(fmt::format("cannot tell whether {} has {}{}{}", node->name,
+                                            row.capability, row.built.evidence.empty() ? "" : ": ",
+                                            row.built.evidence));
+    }
+    if (!built.empty()) news.notes.push_back(node->name + " has " + join(built, ", "));
+
+    const auto findings = shortfalls(report, examiner, MappedFile(log).bytes());
+    if (options_.allow_missing) {
+        for (const auto& finding : findings) news.warnings.push_back(doctor::sentence(finding));
+    } else if (!findings.empty()) {
+        Failure& failure = news.failure.emplace();
+        failure = {"it was built without all that was asked for", override_hint, {}, log};
+        for (const auto& finding : findings) {
+            failure.excerpt += "  it " + finding.message + "\n";
+            for (const std::string& line : finding.details) failure.excerpt += "    " + line + "\n";
+        }
+    }
+    return news;
+}
+
+}  // namespace weft::build

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/command.hpp"
+#include "cli/doctor_output.hpp"
+#include "cli/doctoring.hpp"
+#include "cli/host_libraries.hpp"
+#include "cli/installed.hpp"
+#include "config/solver_settings.hpp"
+#include "host/host.hpp"
+
+namespace weft::cli {
+namespace {
+
+// As it is written, with nothing filled in from a recipe: there need be none.
+spec::NodePtr node_as_written(const config::External& external, const host::Host& host) {
+    return spec::seal({.name = external.spec.name,
+                       .version = external.version(),
+                       .variants = external.spec.variants,
+                       .arch = {host.platform, host.os, host.target},
+                       .external = external.location});
+}
+
+void add_matching(const std::vector<config::External>& externals, const spec::Spec& wanted,
+                  Context& context, std::vector<spec::NodePtr>& nodes) {
+    for (const config::External& external : externals) {
+        const auto is_same = [&](const spec::NodePtr& node) { return external.describes(*node); };
+        if (std::ranges::any_of(nodes, is_same)) continue;
+        spec::NodePtr node = node_as_written(external, context.host());
+        if (node->satisfies(wanted)) nodes.push_back(std::move(node));
+    }
+}
+
+// Installs; failing those, configured externals; failing those, what the host has.
+std::vector<spec::NodePtr> patients(Context& context, const config::Packages& packages,
+                                    const doctor::Libraries& libraries, const spec::Spec& wanted) {
+    auto installs = context.store().matching(wanted);
+    sort_installs(installs);
+    std::vector<spec::NodePtr> nodes;
+    nodes.reserve(installs.size());
+    for (const store::Install& install : installs) nodes.push_back(install.node);
+    if (wanted.empty()) {
+        for (const auto& [name, package] : packages.named) {
+            if (libraries.describe(name)) add_matching(package.externals, wanted, context, nodes);
+        }
+        if (nodes.empty()) throw Error("nothing is installed, and no library is an external");
+        return nodes;
+    }
+    const config::Package* package = packages.find(wanted.name);
+    if (nodes.empty() && package != nullptr)
+        add_matching(package->externals, wanted, context, nodes);
+    if (nodes.empty() && libraries.describe(wanted.name))
+        add_matching(search_host(context, wanted.name), wanted, context, nodes);
+    if (nodes.empty()) some_installs(context.store(), wanted);  // throws, and says what is near
+    return nodes;
+}
+
+int run_doctor(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    bool json = false;
+    args.example("weft doctor openmpi");
+    args.flag("--json", json, "for scripts");
+    args.positional("SPEC", words, "installs or externals, with all below them; by default, all");
+    args.parse();
+
+    std::vector<spec::Spec> wanted = spec::Spec::parse_arguments(words);
+    if (wanted.empty()) wanted.emplace_back();
+    const config::Packages packages = config::read_packages(context.scopes());
+    doctor::Libraries libraries(doctor_folders(context, "libraries"));
+    std::vector<spec::NodePtr> roots;
+    for (const spec::Spec& each : wanted)
+        std::ranges::move(patients(context, packages, libraries, each), std::back_inserter(roots));
+
+    std::vector<doctor::Subject> subjects;
+    for (const spec::NodePtr& node : spec::postorder(roots, spec::dep::link | spec::dep::run))
+        subjects.push_back(doctor::subject_of(node, context.store(), declared_in(packages)));
+    const doctor::Diagnosis diagnosis =
+        diagnose(subjects, libraries, context.store(), host::Hardware::detect());
+
+    if (json) {
+        fmt::print("{}\n", diagnosis_json(diagnosis));
+    } else {
+        print_diagnosis(diagnosis);
+    }
+    const auto errors = std::ranges::count(diagnosis.findings, doctor::Finding::Severity::error,
+                                           &doctor::Finding::severity);
+    return errors == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+extern const Command doctor_command{"doctor", "check that a stack has what was asked for",
+                                    run_doctor};
+
+}  // namespace weft::cli

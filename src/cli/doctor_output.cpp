@@ -1,0 +1,105 @@
+#include "cli/doctor_output.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "spec/format.hpp"
+
+namespace weft::cli {
+namespace {
+
+using doctor::Answer;
+using Severity = doctor::Finding::Severity;
+
+std::vector<std::string> cells_of(const doctor::Row& row, const Terminal& terminal) {
+    const auto cell = [&](Answer answer) {
+        const Style style = answer == Answer::yes       ? Style::green
+                            : answer == Answer::unknown ? Style::yellow
+                                                        : Style::dim;
+        return terminal.paint(style, word_for(answer));
+    };
+    std::vector<std::string_view> evidence{row.built.evidence};
+    if (row.usable.evidence != row.built.evidence) evidence.emplace_back(row.usable.evidence);
+    std::erase(evidence, "");
+    return {row.capability, cell(row.asked_by.empty() ? Answer::no : Answer::yes),
+            row.is_missing() ? terminal.paint(Style::red, "NO") : cell(row.built.answer),
+            cell(row.usable.answer), terminal.paint(Style::dim, join(evidence, "; "))};
+}
+
+void print_report(const doctor::Report& report, const Terminal& terminal) {
+    const spec::Node& node = *report.subject.node;
+    const auto title = spec::format(node, node.external ? "{name}{@version}" : spec::short_format);
+    fmt::print("{}{}\n", terminal.paint(Style::bold, title),
+               node.external ? ", external in " + node.external->prefix : "");
+    std::vector<std::vector<std::string>> rows{{"", "asked", "built", "usable", "evidence"}};
+    for (const doctor::Row& row : report.rows) rows.push_back(cells_of(row, terminal));
+    const std::string text = table(rows, 2);
+    for (const std::string_view line : split_lines(text)) {
+        if (!line.empty())
+            fmt::print("{}\n", terminal.is_tty ? truncate(line, terminal.width) : line);
+    }
+    fmt::print("\n");
+}
+
+nlohmann::ordered_json identity_of(const spec::Node& node) {
+    return {{"name", node.name}, {"version", node.version.str()}, {"hash", node.hash}};
+}
+
+nlohmann::ordered_json json_of(const doctor::Report& report) {
+    auto library = identity_of(*report.subject.node);
+    library["prefix"] = report.subject.prefix;
+    library["external"] = report.subject.node->external.has_value();
+    auto& rows = library["capabilities"] = nlohmann::ordered_json::object();
+    for (const doctor::Row& row : report.rows) {
+        rows[row.capability] = {{"asked", !row.asked_by.empty()},
+                                {"built", word_for(row.built.answer)},
+                                {"usable", word_for(row.usable.answer)},
+                                {"evidence",
+                                 {{"asked", row.asked_by},
+                                  {"built", row.built.evidence},
+                                  {"usable", row.usable.evidence}}}};
+    }
+    return library;
+}
+
+nlohmann::ordered_json json_of(const doctor::Finding& finding) {
+    auto affected = nlohmann::ordered_json::array();
+    for (const spec::NodePtr& node : finding.affected) affected.push_back(identity_of(*node));
+    return {{"severity", finding.severity == Severity::error ? "error" : "warning"},
+            {"check", finding.check},
+            {"package", identity_of(*finding.node)},
+            {"message", finding.message},
+            {"details", finding.details},
+            {"hint", finding.hint},
+            {"affected", affected}};
+}
+
+}  // namespace
+
+void print_diagnosis(const doctor::Diagnosis& diagnosis) {
+    const Terminal terminal = Terminal::of(1);
+    for (const doctor::Report& report : diagnosis.reports) print_report(report, terminal);
+    std::fflush(stdout);
+    for (const doctor::Finding& finding : diagnosis.findings) {
+        if (finding.severity == Severity::error) {
+            print_error(sentence(finding), finding.hint);
+        } else {
+            warn(sentence(finding) + (finding.hint.empty() ? "" : "\n  " + finding.hint));
+        }
+    }
+    if (diagnosis.findings.empty()) info("Found no fault");
+}
+
+std::string diagnosis_json(const doctor::Diagnosis& diagnosis) {
+    using Json = nlohmann::ordered_json;
+    Json all{{"version", 1}, {"libraries", Json::array()}, {"findings", Json::array()}};
+    for (const auto& report : diagnosis.reports) all["libraries"].push_back(json_of(report));
+    for (const auto& finding : diagnosis.findings) all["findings"].push_back(json_of(finding));
+    return all.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace weft::cli

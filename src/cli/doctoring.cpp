@@ -1,0 +1,42 @@
+#include "cli/doctoring.hpp"
+
+#include "base/layout.hpp"
+#include "base/terminal.hpp"
+#include "config/scopes.hpp"
+#include "doctor/mismatches.hpp"
+
+namespace weft::cli {
+
+std::vector<std::filesystem::path> doctor_folders(Context& context, const char* part) {
+    std::vector folders{context.layout().share() / "doctor" / part};
+    for (const config::Scope& scope : context.scopes().list)
+        folders.push_back(scope.folder / "doctor" / part);
+    return folders;
+}
+
+doctor::Declared declared_in(const config::Packages& packages) {
+    return [&packages](const spec::Node& node) -> std::optional<spec::Spec> {
+        if (const config::Package* package = packages.find(node.name)) {
+            for (const config::External& external : package->externals) {
+                if (external.describes(node)) return external.spec;
+            }
+        }
+        return std::nullopt;
+    };
+}
+
+void warn_of_mismatches(Context& context, const std::vector<spec::NodePtr>& roots) {
+    doctor::Libraries libraries(doctor_folders(context, "libraries"));
+    const doctor::Declared declared = declared_in(context.packages());
+    std::vector<doctor::Subject> subjects;
+    for (const spec::NodePtr& node : spec::postorder(roots, spec::dep::link | spec::dep::run)) {
+        if (libraries.describe(node->name))
+            subjects.push_back(doctor::subject_of(node, context.store(), declared));
+    }
+    for (const auto& finding : find_mismatches(doctor::foresee(subjects, libraries), libraries)) {
+        warn(finding.node->name + " " + finding.message + (finding.hint.empty() ? "" : "; ") +
+             finding.hint);
+    }
+}
+
+}  // namespace weft::cli

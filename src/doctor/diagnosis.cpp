@@ -1,0 +1,118 @@
+#include "doctor/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "base/file.hpp"
+#include "doctor/mismatches.hpp"
+#include "spec/format.hpp"
+
+namespace weft::doctor {
+namespace {
+
+using Examiners = std::map<std::string, Examiner>;
+
+// Each takes its probes at once too, so a store of many stacks is examined a few at a time.
+constexpr std::size_t most_at_once = 6;
+
+std::vector<Report> examine_all(const std::vector<Subject>& subjects, const Examiners& examiners,
+                                const host::Hardware& hardware) {
+    std::vector<Report> reports;
+    std::deque<std::future<Report>> pending;
+    const auto leave = [&](std::size_t count) {
+        for (; pending.size() > count; pending.pop_front())
+            reports.push_back(pending.front().get());
+    };
+    for (auto subject = subjects.rbegin(); subject != subjects.rend(); ++subject) {
+        const auto examiner = examiners.find(subject->node->name);
+        if (examiner == examiners.end()) continue;
+        leave(most_at_once - 1);
+        pending.push_back(std::async(std::launch::async, &Examiner::examine, &examiner->second,
+                                     std::cref(*subject), &hardware));
+    }
+    leave(0);
+    return reports;
+}
+
+// "4.1" is a fair way to declare 4.1.4, and so is "4.1.4-site".
+bool is_same_release(std::string_view a, std::string_view b) {
+    if (a.size() > b.size()) std::swap(a, b);
+    return b.starts_with(a) && (a.size() == b.size() || std::isdigit(b[a.size()]) == 0);
+}
+
+std::optional<Finding> false_version(const Report& report) {
+    const spec::Node& node = *report.subject.node;
+    const std::string declared = node.version.str();
+    if (!node.external || report.version.empty() || std::isdigit(declared[0]) == 0 ||
+        is_same_release(declared, report.version)) {
+        return std::nullopt;
+    }
+    return Finding{Finding::Severity::error, "version", report.subject.node,
+                   fmt::format("says that it is version {}", report.version),
+                   "correct its spec in packages.yaml, and rebuild what stands on it"};
+}
+
+}  // namespace
+
+Subject subject_of(const spec::NodePtr& node, const store::Store& store, const Declared& declared) {
+    return {node, store.prefix(*node), store.metadata(*node),
+            node->external ? declared(*node).value_or(spec::Spec()) : node->attributes()};
+}
+
+std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
+                                std::string_view log) {
+    std::vector<Finding> findings;
+    for (const Row& row : report.rows) {
+        if (!row.is_missing()) continue;
+        Finding& finding = findings.emplace_back(Finding{
+            .check = "missing",
+            .node = report.subject.node,
+            .message = fmt::format("lacks {}, which {} asks for", row.capability, row.asked_by),
+            .details = {row.built.evidence}});
+        if (finding.node->external) finding.hint = "correct its spec in packages.yaml";
+        if (const auto excuses = examiner.excuses(row.capability, log); !excuses.empty()) {
+            finding.details.emplace_back("configure said:");
+            finding.details.insert(finding.details.end(), excuses.begin(), excuses.end());
+        }
+    }
+    return findings;
+}
+
+Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
+                   const store::Store& /*store*/, const host::Hardware& hardware) {
+    Examiners examiners;
+    for (const Subject& subject : subjects) {
+        if (const Library* library = libraries.find(subject.node->name))
+            examiners.try_emplace(subject.node->name, *library);
+    }
+    Diagnosis diagnosis{examine_all(subjects, examiners, hardware)};
+    const auto add = [&](std::vector<Finding> findings) {
+        std::ranges::move(findings, std::back_inserter(diagnosis.findings));
+    };
+    for (const Report& report : diagnosis.reports) {
+        const auto log =
+            MappedFile::open_if_exists(report.subject.metadata / "spack-build-out.txt");
+        add(shortfalls(report, examiners.at(report.subject.node->name), log ? log->bytes() : ""));
+        if (const auto finding = false_version(report)) add({*finding});
+    }
+    add(find_mismatches(diagnosis.reports, libraries));
+    return diagnosis;
+}
+
+std::string sentence(const Finding& finding) {
+    const spec::Node& node = *finding.node;
+    std::string text = node.external ? fmt::format("the external {}@{} in {}", node.name,
+                                                   node.version.str(), node.external->prefix)
+                                     : spec::format(node, spec::short_format);
+    text += " " + finding.message;
+    for (const std::string& line : finding.details) text += "\n  " + line;
+    if (!finding.affected.empty()) text += "\n  it affects";
+    for (const spec::NodePtr& each : finding.affected)
+        text += " " + spec::format(*each, spec::short_format);
+    return text;
+}
+
+}  // namespace weft::doctor
