@@ -70,7 +70,7 @@ def _survey(package: Any, hints: list[str]) -> Iterator[Record]:
 
 
 def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
-    patterns = package.platform_executables()
+    patterns = getattr(package, "platform_executables", list)()
     if not patterns:
         return []
     pattern = re.compile("|".join(patterns))

@@ -26,10 +26,20 @@ std::vector<std::string> texts_of(const config::Value* value) {
     return value == nullptr ? std::vector<std::string>() : value->texts();
 }
 
+std::vector<std::string> hardware_under(const config::Value& capability) {
+    const std::vector<std::string_view> known(host::hardware_kinds.begin(),
+                                              host::hardware_kinds.end());
+    const config::Value* needs = capability.find("needs");
+    for (const std::string& kind : texts_of(needs)) {
+        if (std::ranges::find(known, kind) != known.end()) continue;
+        throw needs->error(fmt::format("'{}' is no kind of hardware", kind),
+                           did_you_mean(kind, known));
+    }
+    return texts_of(needs);
+}
+
 bool has_hardware(const host::Hardware& hardware, const std::string& kind) {
-    const auto is_up = [&](const host::Adapter& each) {
-        return each.active && (each.kind == kind || each.driver == kind);
-    };
+    const auto is_up = [&](const host::Adapter& each) { return each.active && each.kind == kind; };
     return std::ranges::any_of(hardware.adapters, is_up) ||
            std::ranges::count(hardware.gpus, kind, &host::Gpu::vendor) > 0 ||
            std::ranges::count(hardware.modules, kind) > 0 || hardware.scheduler == kind;
@@ -68,14 +78,12 @@ Examiner::Examiner(const Library& library) {
         const config::Value* log = entry.find("log");
         const bool if_built = usable != nullptr && usable->is(config::Value::Kind::scalar) &&
                               usable->choice({"if built"}) == 0;
-        config::Value name = entry;
-        name.kind = config::Value::Kind::scalar;
-        name.scalar = entry.key;
+        const auto name = config::Value::of(replace_all(entry.key, "+", "\\+"));
         methods_.push_back({.capability = &library.capabilities[i],
                             .built = tests_from(entry.find("built")),
                             .usable = tests_from(if_built ? nullptr : usable),
                             .usable_if_built = if_built,
-                            .needs = texts_of(entry.find("needs")),
+                            .needs = hardware_under(entry),
                             .log = Pattern(log != nullptr ? *log : name, Pattern::Case::ignored)});
     }
 }
@@ -98,6 +106,7 @@ std::vector<Examiner::Test> Examiner::tests_from(const config::Value* tests) con
             }
             test.probes.push_back(name.text());
         }
+        if (test.probes.empty()) throw each.error("a test needs a probe to look 'in'");
         if (const config::Value* when = each.find("when")) test.when = config::spec_of(*when);
         const config::Value* otherwise = each.find("else");
         test.is_decisive =

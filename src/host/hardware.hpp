@@ -1,11 +1,17 @@
 // What a machine can move data with, read from sysfs alone: no vendor's tool need be installed.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 namespace weft::host {
+
+// Every word that stands below for a kind of adapter, a vendor, a module or a scheduler.
+constexpr std::array hardware_kinds{"infiniband", "roce",   "iwarp", "efa",    "slingshot",
+                                    "omni-path",  "nvidia", "amd",   "gdrdrv", "knem",
+                                    "xpmem",      "slurm",  "lsf",   "sge",    "pbs"};
 
 struct Adapter {
     std::string name;    // "mlx5_0"

@@ -184,7 +184,7 @@ def test_unused_hardware_gets_a_warning(weft, sysfs):
     sysfs.rdma("mlx5_1", "mlx5_core", ("Ethernet", DOWN))
     assert "warning" not in solved(weft, "openmpi")[1]
     ADAPTERS["infiniband"](sysfs)
-    assert solved(weft, "openmpi", "fabrics=ucx", "^ucx+verbs")[1] == (
+    assert solved(weft, "openmpi", "fabrics=ucx", "^ucx+verbs+rc")[1] == (
         "warning: ucx leaves the infiniband adapter mlx5_0 unused; --fit asks for ucx+rc+ud+verbs\n"
     )
     assert "openmpi leaves" in solved(weft, "openmpi")[1]
