@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "doctor/footing.hpp"
 
 namespace weft::build {
 namespace {
@@ -21,16 +22,18 @@ Inspector::Inspector(const Plan& plan, const store::Store& store, InspectorOptio
     }
     if (added.empty()) return;
     libraries_.emplace(options_.folders);
+    rules_.emplace(options_.linkage_files);
     for (const spec::NodePtr& node : spec::postorder(added, spec::dep::link | spec::dep::run)) {
-        if (!libraries_->describe(node->name)) continue;
-        examiners_.try_emplace(node->name, *libraries_->find(node->name));
         if (node->external) externals_.push_back(node);
+        if (const doctor::Library* library = libraries_->find(node->name))
+            examiners_.try_emplace(node->name, *library);
     }
 }
 
 void Inspector::inspect_externals() const {
     std::vector<std::string> complaints;
     for (const spec::NodePtr& node : externals_) {
+        if (!knows(*node)) continue;
         const doctor::Subject subject = doctor::subject_of(node, store_, options_.declared);
         if (subject.promised.variants.empty()) continue;
         const doctor::Examiner& examiner = examiners_.at(node->name);
@@ -70,6 +73,17 @@ News Inspector::inspect(const spec::NodePtr& node, const fs::path& log) const {
         }
     }
     return news;
+}
+
+void Inspector::record_externals() const {
+    for (const spec::NodePtr& node : externals_) {
+        if (const auto declared = options_.declared(*node))
+            doctor::record_declared(store_.metadata(*node), *declared);
+    }
+}
+
+void Inspector::record_footing(const spec::NodePtr& node) const {
+    if (rules_) doctor::record_footing(doctor::subject_of(node, store_, {}), store_, *rules_);
 }
 
 }  // namespace weft::build

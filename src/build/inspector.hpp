@@ -9,6 +9,7 @@ namespace weft::build {
 
 struct InspectorOptions {
     std::vector<std::filesystem::path> folders;  // of the libraries' descriptions
+    std::vector<std::filesystem::path> linkage_files;
     doctor::Declared declared;
     bool allow_missing = false;  // warn, and install it all the same
 };
@@ -28,10 +29,16 @@ public:
     // What a finished build has, or why it is refused. It takes a moment, and may run in a thread.
     [[nodiscard]] News inspect(const spec::NodePtr& node, const std::filesystem::path& log) const;
 
+    // For `weft doctor`, later: what the settings say of the plan's externals, and which of their
+    // files a finished build uses.
+    void record_externals() const;
+    void record_footing(const spec::NodePtr& node) const;
+
 private:
     const store::Store& store_;
     InspectorOptions options_;
     std::optional<doctor::Libraries> libraries_;
+    std::optional<doctor::LinkageRules> rules_;
     std::map<std::string, doctor::Examiner> examiners_;
     std::vector<spec::NodePtr> externals_;
 };

@@ -7,6 +7,8 @@
 #include <future>
 
 #include "base/file.hpp"
+#include "doctor/footing.hpp"
+#include "doctor/graph.hpp"
 #include "doctor/mismatches.hpp"
 #include "spec/format.hpp"
 
@@ -58,8 +60,10 @@ std::optional<Finding> false_version(const Report& report) {
 }  // namespace
 
 Subject subject_of(const spec::NodePtr& node, const store::Store& store, const Declared& declared) {
-    return {node, store.prefix(*node), store.metadata(*node),
-            node->external ? declared(*node).value_or(spec::Spec()) : node->attributes()};
+    const fs::path metadata = store.metadata(*node);
+    std::optional<spec::Spec> promised = node->external ? declared(*node) : node->attributes();
+    if (!promised) promised = read_declared(metadata);
+    return {node, store.prefix(*node), metadata, promised.value_or(spec::Spec())};
 }
 
 std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
@@ -82,13 +86,16 @@ std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
 }
 
 Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
-                   const store::Store& /*store*/, const host::Hardware& hardware) {
+                   const LinkageRules& rules, const store::Store& store,
+                   const host::Hardware& hardware) {
     Examiners examiners;
     for (const Subject& subject : subjects) {
         if (const Library* library = libraries.find(subject.node->name))
             examiners.try_emplace(subject.node->name, *library);
     }
-    Diagnosis diagnosis{examine_all(subjects, examiners, hardware)};
+    auto of_graph = std::async(std::launch::async,
+                               [&] { return check_graph(subjects, store, libraries, rules); });
+    Diagnosis diagnosis{examine_all(subjects, examiners, hardware), of_graph.get()};
     const auto add = [&](std::vector<Finding> findings) {
         std::ranges::move(findings, std::back_inserter(diagnosis.findings));
     };

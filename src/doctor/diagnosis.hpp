@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "doctor/examiner.hpp"
+#include "doctor/linkage_rules.hpp"
 #include "store/store.hpp"
 
 namespace weft::doctor {
@@ -20,7 +21,8 @@ struct Diagnosis {
 
 // `subjects` is closed under link and run edges, with dependencies first.
 Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
-                   const store::Store& store, const host::Hardware& hardware);
+                   const LinkageRules& rules, const store::Store& store,
+                   const host::Hardware& hardware);
 
 // A finding for each capability that was asked for and is not built in. `log` is the build's.
 std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,

@@ -68,6 +68,7 @@ int run_doctor(Arguments& args, Context& context) {
     if (wanted.empty()) wanted.emplace_back();
     const config::Packages packages = config::read_packages(context.scopes());
     doctor::Libraries libraries(doctor_folders(context, "libraries"));
+    const doctor::LinkageRules rules(doctor_folders(context, "linkage.yaml"));
     std::vector<spec::NodePtr> roots;
     for (const spec::Spec& each : wanted)
         std::ranges::move(patients(context, packages, libraries, each), std::back_inserter(roots));
@@ -76,7 +77,7 @@ int run_doctor(Arguments& args, Context& context) {
     for (const spec::NodePtr& node : spec::postorder(roots, spec::dep::link | spec::dep::run))
         subjects.push_back(doctor::subject_of(node, context.store(), declared_in(packages)));
     const doctor::Diagnosis diagnosis =
-        diagnose(subjects, libraries, context.store(), host::Hardware::detect());
+        diagnose(subjects, libraries, rules, context.store(), host::Hardware::detect());
 
     if (json) {
         fmt::print("{}\n", diagnosis_json(diagnosis));

@@ -80,6 +80,7 @@ int run_install(Arguments& args, Context& context) {
     const auto packages =
         words.empty() ? config::read_packages(context.scopes()) : context.packages();
     options.inspector.folders = doctor_folders(context, "libraries");
+    options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
     options.inspector.declared = declared_in(packages);
     build::install(roots, context.store(),
                    build::Worker(context.index(), packages, context.store()), options);
