@@ -13,6 +13,7 @@ namespace weft::cli {
 namespace {
 
 using doctor::Answer;
+using Result = runs::Outcome::Result;
 using Severity = doctor::Finding::Severity;
 
 std::vector<std::string> cells_of(const doctor::Row& row, const Terminal& terminal) {
@@ -30,19 +31,27 @@ std::vector<std::string> cells_of(const doctor::Row& row, const Terminal& termin
             cell(row.usable.answer), terminal.paint(Style::dim, join(evidence, "; "))};
 }
 
-void print_report(const doctor::Report& report, const Terminal& terminal) {
-    const spec::Node& node = *report.subject.node;
-    const auto title = spec::format(node, node.external ? "{name}{@version}" : spec::short_format);
-    fmt::print("{}{}\n", terminal.paint(Style::bold, title),
-               node.external ? ", external in " + node.external->prefix : "");
-    std::vector<std::vector<std::string>> rows{{"", "asked", "built", "usable", "evidence"}};
-    for (const doctor::Row& row : report.rows) rows.push_back(cells_of(row, terminal));
+std::vector<std::string> cells_of(const runs::Outcome& outcome, const Terminal& terminal) {
+    if (outcome.result == Result::not_run)
+        return {outcome.name, terminal.paint(Style::dim, "not run"), "", "", outcome.reason};
+    if (outcome.result == Result::failed)
+        return {outcome.name, terminal.paint(Style::red, "FAILED"), "", "", outcome.reason};
+    std::string through = join(outcome.through, " > ");
+    if (outcome.hosts[0] != outcome.hosts[1])
+        through += ", between " + join(outcome.hosts, " and ");
+    return {outcome.name, terminal.paint(Style::green, "passed"),
+            fmt::format("{:7.2f} us", outcome.latency),
+            fmt::format("{:6.0f} MB/s", outcome.bandwidth), through};
+}
+
+void print_table(const std::vector<std::vector<std::string>>& rows, const Terminal& terminal) {
     const std::string text = table(rows, 2);
     for (const std::string_view line : split_lines(text)) {
         if (!line.empty())
             fmt::print("{}\n", terminal.is_tty ? truncate(line, terminal.width) : line);
     }
     fmt::print("\n");
+    std::fflush(stdout);
 }
 
 nlohmann::ordered_json identity_of(const spec::Node& node) {
@@ -78,27 +87,64 @@ nlohmann::ordered_json json_of(const doctor::Finding& finding) {
             {"affected", affected}};
 }
 
+nlohmann::ordered_json json_of(const runs::Outcome& outcome) {
+    const auto figure = [&](double value) {
+        return outcome.result == Result::passed ? nlohmann::ordered_json(value) : nullptr;
+    };
+    return {{"package", identity_of(*outcome.node)},
+            {"name", outcome.name},
+            {"result", outcome.result == Result::passed   ? "passed"
+                       : outcome.result == Result::failed ? "failed"
+                                                          : "not run"},
+            {"reason", outcome.reason},
+            {"latency_us", figure(outcome.latency)},
+            {"bandwidth_mb_s", figure(outcome.bandwidth)},
+            {"through", outcome.through},
+            {"hosts", outcome.hosts},
+            {"command", outcome.command},
+            {"output", outcome.output}};
+}
+
 }  // namespace
 
-void print_diagnosis(const doctor::Diagnosis& diagnosis) {
+void print_report(const doctor::Report& report) {
     const Terminal terminal = Terminal::of(1);
-    for (const doctor::Report& report : diagnosis.reports) print_report(report, terminal);
-    std::fflush(stdout);
-    for (const doctor::Finding& finding : diagnosis.findings) {
+    const spec::Node& node = *report.subject.node;
+    const auto title = spec::format(node, node.external ? "{name}{@version}" : spec::short_format);
+    fmt::print("{}{}\n", terminal.paint(Style::bold, title),
+               node.external ? ", external in " + node.external->prefix : "");
+    std::vector<std::vector<std::string>> rows{{"", "asked", "built", "usable", "evidence"}};
+    for (const doctor::Row& row : report.rows) rows.push_back(cells_of(row, terminal));
+    print_table(rows, terminal);
+}
+
+void print_runs(const std::vector<runs::Outcome>& outcomes) {
+    if (outcomes.empty()) return;
+    const Terminal terminal = Terminal::of(1);
+    std::vector<std::vector<std::string>> rows{{"run", "", "   latency", "  bandwidth", "through"}};
+    for (const runs::Outcome& outcome : outcomes) rows.push_back(cells_of(outcome, terminal));
+    print_table(rows, terminal);
+}
+
+void print_findings(const std::vector<doctor::Finding>& findings) {
+    for (const doctor::Finding& finding : findings) {
         if (finding.severity == Severity::error) {
             print_error(sentence(finding), finding.hint);
         } else {
             warn(sentence(finding) + (finding.hint.empty() ? "" : "\n  " + finding.hint));
         }
     }
-    if (diagnosis.findings.empty()) info("Found no fault");
+    if (findings.empty()) info("Found no fault");
 }
 
-std::string diagnosis_json(const doctor::Diagnosis& diagnosis) {
+std::string diagnosis_json(const doctor::Diagnosis& diagnosis,
+                           const std::vector<runs::Outcome>& outcomes) {
     using Json = nlohmann::ordered_json;
     Json all{{"version", 1}, {"libraries", Json::array()}, {"findings", Json::array()}};
     for (const auto& report : diagnosis.reports) all["libraries"].push_back(json_of(report));
     for (const auto& finding : diagnosis.findings) all["findings"].push_back(json_of(finding));
+    all["runs"] = Json::array();
+    for (const auto& outcome : outcomes) all["runs"].push_back(json_of(outcome));
     return all.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

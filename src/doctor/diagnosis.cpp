@@ -10,6 +10,7 @@
 #include "doctor/footing.hpp"
 #include "doctor/graph.hpp"
 #include "doctor/mismatches.hpp"
+#include "doctor/slurm.hpp"
 #include "spec/format.hpp"
 
 namespace weft::doctor {
@@ -106,6 +107,7 @@ Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
         if (const auto finding = false_version(report)) add({*finding});
     }
     add(find_mismatches(diagnosis.reports, libraries));
+    add(find_slurm_faults(diagnosis.reports));
     return diagnosis;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <regex.h>
 
+#include <algorithm>
 #include <array>
 
 namespace weft::doctor {
@@ -35,7 +36,21 @@ std::optional<Pattern::Match> Pattern::search(const std::string& lines) const {
     const std::size_t start = at == 0 ? 0 : lines.rfind('\n', at - 1) + 1;
     const regmatch_t& group = groups[groups[1].rm_so < 0 ? 0 : 1];
     return Match{lines.substr(start, lines.find('\n', at) - start),
-                 {lines.begin() + group.rm_so, lines.begin() + group.rm_eo}};
+                 {lines.begin() + group.rm_so, lines.begin() + group.rm_eo},
+                 lines.substr(at, groups[0].rm_eo - groups[0].rm_so)};
+}
+
+std::vector<std::string> Pattern::search_all(const std::string& lines) const {
+    std::vector<std::string> found;
+    std::array<regmatch_t, 2> groups{};
+    for (std::size_t at = 0; at < lines.size(); at += std::max(groups[0].rm_eo, 1)) {
+        const char* rest = lines.c_str() + at;
+        const int flags = at == 0 || lines[at - 1] == '\n' ? 0 : REG_NOTBOL;
+        if (::regexec(&compiled_->regex, rest, groups.size(), groups.data(), flags) != 0) break;
+        const regmatch_t& group = groups[groups[1].rm_so < 0 ? 0 : 1];
+        found.emplace_back(rest + group.rm_so, rest + group.rm_eo);
+    }
+    return found;
 }
 
 }  // namespace weft::doctor

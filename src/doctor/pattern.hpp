@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "config/value.hpp"
 
@@ -17,6 +18,7 @@ public:
     struct Match {
         std::string line;
         std::string group;  // the first, or else all that matched
+        std::string whole;  // all that matched
     };
 
     // Throws an Error with the place if it is no regular expression.
@@ -25,6 +27,8 @@ public:
     [[nodiscard]] const std::string& text() const { return text_; }
     // The first. A match never spans lines.
     [[nodiscard]] std::optional<Match> search(const std::string& lines) const;
+    // The group of every match.
+    [[nodiscard]] std::vector<std::string> search_all(const std::string& lines) const;
 
 private:
     struct Compiled;

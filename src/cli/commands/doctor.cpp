@@ -7,8 +7,10 @@
 #include "cli/doctoring.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
+#include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "host/host.hpp"
+#include "runs/runner.hpp"
 
 namespace weft::cli {
 namespace {
@@ -59,7 +61,9 @@ std::vector<spec::NodePtr> patients(Context& context, const config::Packages& pa
 int run_doctor(Arguments& args, Context& context) {
     std::vector<std::string> words;
     bool json = false;
+    bool run = false;
     args.example("weft doctor openmpi");
+    args.flag("--run", run, "also send data through each usable transport");
     args.flag("--json", json, "for scripts");
     args.positional("SPEC", words, "installs or externals, with all below them; by default, all");
     args.parse();
@@ -76,13 +80,28 @@ int run_doctor(Arguments& args, Context& context) {
     std::vector<doctor::Subject> subjects;
     for (const spec::NodePtr& node : spec::postorder(roots, spec::dep::link | spec::dep::run))
         subjects.push_back(doctor::subject_of(node, context.store(), declared_in(packages)));
-    const doctor::Diagnosis diagnosis =
+    doctor::Diagnosis diagnosis =
         diagnose(subjects, libraries, rules, context.store(), host::Hardware::detect());
 
+    std::optional<runs::Runner> runner;
+    if (run) {
+        runner.emplace(subjects, diagnosis.reports, doctor_folders(context, "runs"),
+                       context.settings().misc_cache);
+    }
+    std::vector<runs::Outcome> outcomes;
+    for (const doctor::Report& report : diagnosis.reports) {
+        if (!json) print_report(report);
+        if (!runner) continue;
+        const std::vector<runs::Outcome> own = runner->run(report);
+        if (!json) print_runs(own);
+        outcomes.insert(outcomes.end(), own.begin(), own.end());
+    }
+    std::ranges::move(runs::failures_among(outcomes), std::back_inserter(diagnosis.findings));
+
     if (json) {
-        fmt::print("{}\n", diagnosis_json(diagnosis));
+        fmt::print("{}\n", diagnosis_json(diagnosis, outcomes));
     } else {
-        print_diagnosis(diagnosis);
+        print_findings(diagnosis.findings);
     }
     const auto errors = std::ranges::count(diagnosis.findings, doctor::Finding::Severity::error,
                                            &doctor::Finding::severity);
