@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -79,8 +80,9 @@ Footing footing_of(const Subject& subject, const store::Store& store, const Link
     for (const spec::Dependency& edge : subject.node->dependencies) {
         const spec::Node& below = *edge.node;
         if (!below.external || below.external->prefix.empty()) continue;
-        // What is not linked to may be opened while running.
-        if ((edge.types & spec::dep::link) != 0 && !linked.contains(below.hash)) {
+        // What is not linked to may be opened while running, which libc never is.
+        if ((edge.types & spec::dep::link) != 0 && !linked.contains(below.hash) &&
+            std::ranges::count(edge.virtuals, "libc") == 0) {
             for (const fs::path& file : rules.files_of(below)) {
                 const auto elf = Elf::read(file);
                 if (elf && file.filename() == elf->soname && !rules.drivers.match(elf->soname))

@@ -23,15 +23,20 @@ std::vector<Finding> check_graph(const std::vector<Subject>& subjects, const sto
         broken.insert(finding.node->hash);
         for (const spec::NodePtr& node : finding.affected) broken.insert(node->hash);
     }
+    const auto is_checked = [&](const spec::Node& node) {
+        return !node.external || libraries.describe(node.name);
+    };
+    // Any external outside the system may have been linked against a copy of its own.
     std::vector<Subject> whole;
     std::ranges::copy_if(subjects, std::back_inserter(whole), [&](const Subject& subject) {
-        const spec::Node& node = *subject.node;
-        return !broken.contains(node.hash) && (!node.external || libraries.describe(node.name));
+        return !broken.contains(subject.node->hash) &&
+               (is_checked(*subject.node) || !rules.is_system(subject.prefix));
     });
-
-    const Survey binaries = survey(whole, rules);
-    add(find_unresolved(binaries, rules));
+    Survey binaries = survey(whole, rules);
     add(find_copies(binaries, rules));
+
+    std::erase_if(binaries, [&](const Surveyed& package) { return !is_checked(*package.node); });
+    add(find_unresolved(binaries, rules));
     add(find_undeclared(binaries, store, rules));
     return findings;
 }

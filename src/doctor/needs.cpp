@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -12,10 +13,9 @@ namespace {
 // Folds the findings that have one message.
 class Tally {
 public:
-    void add(Finding finding, const Binary& binary) {
+    void add(const Finding& finding, const Binary& binary) {
         Entry& entry = entries_.try_emplace(finding.message, Entry{finding}).first->second;
         auto& affected = entry.finding.affected;
-        if (finding.severity > entry.finding.severity) entry.finding.severity = finding.severity;
         if (finding.node == entry.finding.node) {
             if (entry.files.empty() || entry.files.back() != binary.file)
                 entry.files.push_back(binary.file);
@@ -52,14 +52,43 @@ bool is_sibling(const Load& load, const Binary& binary, const Surveyed& package)
            });
 }
 
-Finding unloadable(const spec::NodePtr& node, const Binary& binary, std::string message) {
-    // A vendor ships plug-ins for all that a site might have.
-    const bool is_optional = node->external && binary.kind == Binary::Kind::plugin;
-    return {is_optional ? Finding::Severity::warning : Finding::Severity::error, "unresolved", node,
-            std::move(message),
+std::set<std::string> missing_for(const Binary& binary, const Surveyed& package,
+                                  const LinkageRules& rules) {
+    std::set<std::string> names;
+    for (const Load& load : binary.trace.loads) {
+        if (load.path.empty() && !rules.drivers.match(load.name) &&
+            !is_sibling(load, binary, package)) {
+            names.insert(load.name);
+        }
+    }
+    return names;
+}
+
+// A vendor ships plug-ins for all that a site might have.
+bool is_optional(const Binary& binary, const Surveyed& package) {
+    return package.node->external && binary.kind == Binary::Kind::plugin;
+}
+
+Finding unloadable(const spec::NodePtr& node, std::string message) {
+    return {Finding::Severity::error, "unresolved", node, std::move(message),
             node->external
-                ? "install that library, or load the module that provides it"
+                ? "install the library that it needs, or load the module that has it"
                 : "put that library back, or uninstall the package and install it again"};
+}
+
+std::optional<Finding> idle_plugins(const Surveyed& package, const LinkageRules& rules) {
+    Finding finding{Finding::Severity::warning, "unresolved", package.node,
+                    "has plug-ins that cannot be loaded here",
+                    "if you need them, install what they lack, or load the module that has it"};
+    for (const Binary& binary : package.binaries) {
+        if (!is_optional(binary, package)) continue;
+        std::vector<std::string> reasons = binary.trace.complaints;
+        if (const auto names = missing_for(binary, package, rules); !names.empty())
+            reasons.push_back("no " + join(names, ", "));
+        if (!reasons.empty())
+            finding.details.push_back(binary.file.filename().native() + ": " + join(reasons, "; "));
+    }
+    return finding.details.empty() ? std::nullopt : std::optional(finding);
 }
 
 }  // namespace
@@ -68,19 +97,20 @@ std::vector<Finding> find_unresolved(const Survey& survey, const LinkageRules& r
     Tally tally;
     for (const Surveyed& package : survey) {
         for (const Binary& binary : package.binaries) {
-            for (const Load& load : binary.trace.loads) {
-                if (!load.path.empty() || rules.drivers.match(load.name) ||
-                    is_sibling(load, binary, package)) {
-                    continue;
-                }
-                auto message = fmt::format("needs {}, which the loader cannot find", load.name);
-                tally.add(unloadable(package.node, binary, std::move(message)), binary);
+            if (is_optional(binary, package)) continue;
+            for (const std::string& name : missing_for(binary, package, rules)) {
+                const auto message = fmt::format("needs {}, which the loader cannot find", name);
+                tally.add(unloadable(package.node, message), binary);
             }
             for (const std::string& complaint : binary.trace.complaints)
-                tally.add(unloadable(package.node, binary, "cannot load " + complaint), binary);
+                tally.add(unloadable(package.node, "cannot load " + complaint), binary);
         }
     }
-    return std::move(tally).findings();
+    std::vector<Finding> findings = std::move(tally).findings();
+    for (const Surveyed& package : survey) {
+        if (auto finding = idle_plugins(package, rules)) findings.push_back(std::move(*finding));
+    }
+    return findings;
 }
 
 std::vector<Finding> find_undeclared(const Survey& survey, const store::Store& store,

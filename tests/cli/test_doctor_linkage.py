@@ -188,6 +188,7 @@ def test_an_external_communication_library_must_load(weft, vendor, tmp_path):
     assert findings(weft, "net") == []
     shutil.rmtree(tmp_path / "gone")
     assert findings(weft, "net") == ["error unresolved net:", "warning unresolved net:"]
+    assert "x.so: no libtwo.so.1" in said(weft, "net")
 
 
 @pytest.mark.parametrize(
@@ -209,6 +210,18 @@ def test_two_copies_in_one_process(weft, package, name, second, severity, words,
     weft("install", "app")
     assert findings(weft) == [f"{severity} copies app:"]
     assert words in said(weft)
+
+
+def test_an_external_that_was_linked_against_another_copy(weft, package, vendor, tmp_path):
+    flags = make(tmp_path / "other", "library hwloc 1 5")
+    package("first", "library hwloc 1 0")
+    package("app", "program app -lhwloc -lnet", "first", "net")
+    weft("install", "app")
+    assert findings(weft) == []
+    weft("uninstall", "-y", "app")
+    make(vendor, f"library net 1 0 {flags} -lhwloc")
+    weft("install", "app")
+    assert findings(weft) == ["warning copies app:"]
 
 
 def test_two_copies_that_never_meet_are_no_fault(weft, package):
