@@ -64,7 +64,10 @@ Subject subject_of(const spec::NodePtr& node, const store::Store& store, const D
     const fs::path metadata = store.metadata(*node);
     std::optional<spec::Spec> promised = node->external ? declared(*node) : node->attributes();
     if (!promised) promised = read_declared(metadata);
-    return {node, store.prefix(*node), metadata, promised.value_or(spec::Spec())};
+    Subject subject{node, store.prefix(*node), metadata, promised.value_or(spec::Spec())};
+    for (const spec::Dependency& each : node->dependencies)
+        subject.below[each.node->name] = store.prefix(*each.node);
+    return subject;
 }
 
 std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,

@@ -43,9 +43,9 @@ std::string strings_with(std::string_view bytes, std::string_view mark) {
     return lines;
 }
 
-std::optional<fs::path> program_called(const Subject& subject, std::string_view name) {
+std::optional<fs::path> program_called(const fs::path& prefix, std::string_view name) {
     if (name.find('/') == std::string_view::npos) return which(name);
-    const auto found = files_matching(subject.prefix, name);
+    const auto found = files_matching(prefix, name);
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
@@ -57,7 +57,8 @@ std::string last_part(std::string_view path) {
 
 Probe::Probe(const config::Value& description) {
     constexpr std::array kinds{"run", "files", "read", "strings"};
-    config::refuse_unknown_keys(description, {"run", "files", "read", "strings", "with", "exit"});
+    config::refuse_unknown_keys(description,
+                                {"run", "files", "read", "strings", "with", "exit", "when", "of"});
     const auto is_given = [&](const char* kind) { return description.find(kind) != nullptr; };
     if (std::ranges::count_if(kinds, is_given) != 1)
         throw description.error("a probe needs one of run, files, read and strings");
@@ -78,20 +79,25 @@ Probe::Probe(const config::Value& description) {
         for (const config::Value& each : statuses->one_or_more())
             statuses_.push_back(each.integer(0));
     }
+    if (const config::Value* when = description.find("when")) when_ = config::spec_of(*when);
+    if (const config::Value* holder = description.find("of")) holder_ = holder->text();
 }
 
 Reading Probe::take(const Subject& subject, const Environ& environment) const {
+    if (!subject.node->satisfies(when_)) return {.text = "it can be told only of " + when_.str()};
+    const auto below = subject.below.find(holder_);
+    const fs::path& prefix = below == subject.below.end() ? subject.prefix : below->second;
     try {
-        return kind_ == Kind::run ? run(subject, environment) : look(subject);
+        return kind_ == Kind::run ? run(prefix, environment) : look(prefix);
     } catch (const Error& error) {
         return {.text = error.what()};
     }
 }
 
-Reading Probe::run(const Subject& subject, const Environ& environment) const {
+Reading Probe::run(const fs::path& prefix, const Environ& environment) const {
     for (const std::string& target : targets_) {
         const auto words = split_words(target);
-        const auto program = program_called(subject, words[0]);
+        const auto program = program_called(prefix, words[0]);
         if (!program) continue;
         std::vector<std::string> argv(words.begin(), words.end());
         argv[0] = program->filename();
@@ -111,17 +117,17 @@ Reading Probe::run(const Subject& subject, const Environ& environment) const {
     return {.text = "there is no " + last_part(split_words(targets_[0])[0])};
 }
 
-Reading Probe::look(const Subject& subject) const {
+Reading Probe::look(const fs::path& prefix) const {
     Reading reading{.source = kind_ == Kind::files ? "files" : last_part(targets_[0])};
     std::set<fs::path> seen;
     for (const std::string& target : targets_) {
-        const auto files = files_matching(subject.prefix, target);
+        const auto files = files_matching(prefix, target);
         // In a list of files, the first pattern shows that this is the place to look.
         if (kind_ == Kind::files && files.empty() && !reading.answered) break;
         for (const fs::path& file : files) {
             reading.answered = true;
             if (kind_ == Kind::files) {
-                const fs::path inside = file.lexically_relative(subject.prefix);
+                const fs::path inside = file.lexically_relative(prefix);
                 reading.text += (target.starts_with('/') ? file : inside).native() + '\n';
             } else if (std::error_code gone; seen.insert(fs::canonical(file, gone)).second) {
                 const MappedFile content(file);

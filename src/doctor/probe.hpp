@@ -25,13 +25,16 @@ public:
 private:
     enum class Kind : std::uint8_t { run, files, read, strings };
 
-    [[nodiscard]] Reading run(const Subject& subject, const Environ& environment) const;
-    [[nodiscard]] Reading look(const Subject& subject) const;
+    [[nodiscard]] Reading run(const std::filesystem::path& prefix,
+                              const Environ& environment) const;
+    [[nodiscard]] Reading look(const std::filesystem::path& prefix) const;
 
     Kind kind_ = Kind::run;
     std::vector<std::string> targets_;  // commands to try in turn, or patterns of files
     std::vector<std::string> marks_;    // one of which a string must contain
     std::vector<int> statuses_{0};      // with which a command has answered
+    spec::Spec when_;                   // of other builds it has no answer
+    std::string holder_;                // a dependency to look in instead, if the subject has it
 };
 
 }  // namespace weft::doctor

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct Subject {
     // What was asked of it. The solver fills in an external's other variants, which promise
     // nothing.
     spec::Spec promised;
+    std::map<std::string, std::filesystem::path> below;  // the prefix of each direct dependency
 };
 
 enum class Answer : std::uint8_t { no, yes, unknown };
