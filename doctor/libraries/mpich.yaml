@@ -53,7 +53,6 @@ library:
       built: {in: library, yes: ^zeInit}
       log: ze_api|ze_loader|zeInit
     threads:
-      asked: ['@3:']
       built:
         in: version
         no: (--disable-threads|--enable-threads=(no|single|funneled|serialized))

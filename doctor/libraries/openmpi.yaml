@@ -81,7 +81,7 @@ library:
       needs: amd
       log: rocm|hip_
     threads:
-      asked: [+thread_multiple, '@3:']
+      asked: +thread_multiple
       built: {in: info, yes: '(MPI_THREAD_MULTIPLE: yes)', no: '(MPI_THREAD_MULTIPLE: no)'}
       usable: if built
       log: thread
