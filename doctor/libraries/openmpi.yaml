@@ -95,6 +95,12 @@ library:
       asked: +pmi
       built: {in: [info, files], yes: 'pmix(: |_)s2', when: '@2:'}
       log: pmi2?[^x]
+    srun: # before version 5, no protocol helps a build without Slurm
+      built:
+        - {in: launcher, yes: 'ras(: |_)slurm', when: '@:4'}
+        - {in: info, yes: 'Open MPI: [0-9]', when: '@5:'}
+      usable: if built
+      needs: slurm
 
     # From which batch systems mpirun learns its nodes.
     slurm:

@@ -35,3 +35,6 @@ runs:
         PRTE_MCA_rmaps_default_mapping_policy: ":oversubscribe"
       one_host: {OMPI_MCA_btl_tcp_if_include: lo, FI_TCP_IFACE: lo, UCX_NET_DEVICES: lo}
       through: {<<: *peer, expect: MPI}
+    ibv: {needs: ibv, skip: there is no test of this conduit}
+    ofi: {needs: ofi, skip: there is no test of this conduit}
+    ucx: {needs: ucx, skip: there is no test of this conduit}

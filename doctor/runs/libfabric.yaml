@@ -15,6 +15,10 @@ runs:
       needs: tcp
       environment: {FI_PROVIDER: tcp}
       through: {<<: *provider, expect: 'tcp(;ofi_rxm)?'}
+    udp:
+      needs: [udp, rxd]  # which makes it reliable
+      environment: {FI_PROVIDER: udp}
+      through: {<<: *provider, expect: udp;ofi_rxd}
     sockets:
       needs: sockets
       environment: {FI_PROVIDER: sockets}
@@ -31,6 +35,18 @@ runs:
       needs: cxi
       environment: {FI_PROVIDER: cxi}
       through: {<<: *provider, expect: cxi}
+    opx:
+      needs: opx
+      environment: {FI_PROVIDER: opx}
+      through: {<<: *provider, expect: opx}
+    psm2:
+      needs: psm2
+      environment: {FI_PROVIDER: psm2}
+      through: {<<: *provider, expect: psm2}
+    psm3:
+      needs: psm3
+      environment: {FI_PROVIDER: psm3}
+      through: {<<: *provider, expect: psm3}
     cuda:
       needs: [cuda, shm]
       network: false

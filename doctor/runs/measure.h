@@ -152,8 +152,8 @@ static void measure(void) {
     const char* node = getenv("SLURMD_NODENAME");
     printf("doctor: rank %d checked its data on %s\n", rank, node ? node : host);
     if (rank == 0) {
-        printf("doctor: latency %.3f us\n", small * 1e6);
-        printf("doctor: bandwidth %.3f MB/s\n", LARGE / large / 1e6);
+        printf("doctor: latency %g us\n", small * 1e6);
+        printf("doctor: bandwidth %g MB/s\n", LARGE / large / 1e6);
         if (tcp >= 0)
             printf("doctor: the data %s through TCP\n", tcp < LARGE ? "did not go" : "went");
     }

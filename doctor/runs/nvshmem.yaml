@@ -13,3 +13,5 @@ runs:
     p2p:
       environment: {NVSHMEM_REMOTE_TRANSPORT: none}
       through: {find: 'the peer is reached by (.*)', expect: p2p}
+    network:
+      skip: there is no test of its transports between nodes

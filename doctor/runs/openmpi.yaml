@@ -30,7 +30,8 @@ runs:
         - &pml {find: 'select: component (ob1|ucx|cm) selected'}
         - &btl {find: 'Using ([a-z]+) btl for send', ignore: self}
         - &lanes {find: ['INFO.* tag\(([^)]*)\)', '([a-z0-9_]+)/'], ignore: self}
-        - &provider {find: 'mtl:ofi:prov: ([^ ]+)', ignore: none}
+        - &provider_4 {when: "@:4", find: 'mtl:ofi:prov: ([^ ]+)', ignore: none}
+        - &provider {when: "@5:", find: 'mtl:ofi:provider: ([^ ]+)', ignore: none}
         - {find: 'select: component (psm2?|portals4) selected'}
     shm:
       needs: shm
@@ -73,6 +74,7 @@ runs:
       environment: {OMPI_MCA_pml: cm, OMPI_MCA_mtl: ofi, OMPI_MCA_mtl_ofi_provider_include: tcp;ofi_rxm}
       through:
         - {<<: *pml, expect: cm}
+        - {<<: *provider_4, expect: tcp;ofi_rxm}
         - {<<: *provider, expect: tcp;ofi_rxm}
       never: the data did not go through TCP
     cuda:

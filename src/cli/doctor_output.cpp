@@ -40,7 +40,7 @@ std::vector<std::string> cells_of(const runs::Outcome& outcome, const Terminal& 
     if (outcome.hosts[0] != outcome.hosts[1])
         through += ", between " + join(outcome.hosts, " and ");
     return {outcome.name, terminal.paint(Style::green, "passed"),
-            fmt::format("{:7.2f} us", outcome.latency),
+            fmt::format("{:7.{}f} us", outcome.latency, outcome.latency < 0.1 ? 3 : 2),
             fmt::format("{:6.0f} MB/s", outcome.bandwidth), through};
 }
 

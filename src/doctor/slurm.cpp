@@ -21,6 +21,10 @@ struct Protocol {
 // Best first. Slurm's pmi2 plug-in serves the first PMI's wire protocol too.
 constexpr std::array<Protocol, 3> protocols{{{"pmix", "pmix"}, {"pmi2", "pmi2"}, {"pmi1", "pmi2"}}};
 
+int leading_number(const std::string& text) {
+    return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+}
+
 Answer built_in(const Report& report, std::string_view capability) {
     const Row* row = report.row(capability);
     return row == nullptr ? Answer::no : row->built.answer;
@@ -33,7 +37,35 @@ bool is_started_by_srun(const Report& report) {
            });
 }
 
-bool speaks(const Report& report, std::string_view plugin) {
+bool refuses_srun(const Report& report) {
+    return report.row("srun") != nullptr && built_in(report, "srun") == Answer::no;
+}
+
+// 0 if it is not known, as for a copy that the MPI bundles.
+int pmix_major_of(const Report& report) {
+    const spec::Node* pmix = report.subject.node->find("pmix");
+    return pmix == nullptr ? 0 : leading_number(pmix->version.str());
+}
+
+// "pmix" alone is a link to the newest.
+int pmix_major_of(std::string_view plugin, const Slurm& slurm) {
+    constexpr std::string_view stem = "pmix_v";
+    int major = 0;
+    for (const std::string& each : slurm.plugins) {
+        if (each.starts_with(stem) && each.starts_with(plugin))
+            major = std::max(major, leading_number(each.substr(stem.size())));
+    }
+    return major;
+}
+
+bool speaks(const Report& report, std::string_view plugin, const Slurm& slurm) {
+    if (refuses_srun(report) || std::ranges::count(slurm.plugins, plugin) == 0) return false;
+    if (plugin.starts_with("pmix")) {
+        // From 2.1 on, a client and a server of any two releases agree on a protocol.
+        const auto [older, newer] =
+            std::minmax({pmix_major_of(report), pmix_major_of(plugin, slurm)});
+        if (older == 1 && newer > 1) return false;
+    }
     return std::ranges::any_of(protocols, [&](const Protocol& each) {
         return plugin.starts_with(each.plugin) && built_in(report, each.capability) == Answer::yes;
     });
@@ -76,17 +108,25 @@ std::optional<Finding> fault_of(const Report& report, const Slurm& slurm) {
                     .node = report.subject.node,
                     .details = {"srun --mpi=list: " + join(slurm.plugins, ", ")}};
     if (const auto plugin = slurm.plugin_for(report)) {
-        if (slurm.default_plugin.empty() || speaks(report, slurm.default_plugin)) return {};
+        if (slurm.default_plugin.empty() || speaks(report, slurm.default_plugin, slurm)) return {};
         finding.message = fmt::format("cannot be started by a plain srun, whose plug-in is {}",
                                       slurm.default_plugin);
         finding.hint = fmt::format("use srun --mpi={0}, or set SLURM_MPI_TYPE={0}", *plugin);
         return finding;
     }
-    std::vector<std::string_view> spoken;
+    if (refuses_srun(report)) {
+        finding.message = "cannot be started by srun, since it was built without Slurm";
+        finding.hint = "rebuild it with support for Slurm";
+        return finding;
+    }
+    std::vector<std::string> spoken;
     for (const Protocol& each : protocols) {
         const Answer answer = built_in(report, each.capability);
         if (answer == Answer::unknown) return {};
-        if (answer == Answer::yes) spoken.push_back(each.capability);
+        if (answer == Answer::no) continue;
+        spoken.emplace_back(each.capability);
+        if (each.capability == "pmix" && pmix_major_of(report) > 0)
+            spoken.back() += fmt::format(" {}", pmix_major_of(report));
     }
     finding.message = fmt::format("cannot be started by srun, which has no plug-in for {}",
                                   spoken.empty() ? "it" : join(spoken, " or "));
@@ -106,10 +146,10 @@ std::optional<Slurm> Slurm::ask() {
 
 std::optional<std::string> Slurm::plugin_for(const Report& report) const {
     if (!is_started_by_srun(report)) return {};
-    if (speaks(report, default_plugin)) return default_plugin;
+    if (speaks(report, default_plugin, *this)) return default_plugin;
     for (const Protocol& protocol : protocols) {
         for (const std::string& plugin : plugins) {
-            if (plugin.starts_with(protocol.plugin) && speaks(report, plugin)) return plugin;
+            if (plugin.starts_with(protocol.plugin) && speaks(report, plugin, *this)) return plugin;
         }
     }
     return {};

@@ -59,6 +59,7 @@ void read_output(const Trial& trial, Outcome& outcome) {
     outcome.latency = figure("latency");
     outcome.bandwidth = figure("bandwidth");
     for (const Witness& witness : trial.through) {
+        if (!outcome.node->satisfies(witness.when)) continue;
         const std::set<std::string> names = names_in(outcome.output, witness);
         if (names.empty() && !witness.expect) continue;  // a layer that need not be there
         outcome.through.push_back(names.empty() ? "unknown" : join(names, "+"));
@@ -70,7 +71,6 @@ void read_output(const Trial& trial, Outcome& outcome) {
     if (outcome.through.empty()) outcome.through.emplace_back("unknown");
     if (const auto match = trial.never ? trial.never->search(outcome.output) : std::nullopt)
         fail(match->group);
-    outcome.result = outcome.reason.empty() ? Outcome::Result::passed : Outcome::Result::failed;
 }
 
 std::vector<std::string> last_words_of(const Trial& trial, std::string_view output) {

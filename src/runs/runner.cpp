@@ -144,7 +144,7 @@ Variables Runner::variables_for(const Trial& trial, const Report& report) const 
     if (const auto plugin = slurm_ ? slurm_->plugin_for(mpi ? *mpi : report) : std::nullopt) {
         variables.set("plugin", {*plugin});
     } else {
-        variables.withhold("plugin", "srun has no plug-in that can start it");
+        variables.withhold("plugin", "srun cannot start it");
     }
     return variables;
 }
@@ -172,6 +172,7 @@ void Runner::attempt(const Trial& trial, const Report& report, Outcome& outcome)
         if (doctor::files_matching(report.subject.prefix, file).empty())
             throw Unfit{"it has no " + file};
     }
+    outcome.result = Outcome::Result::failed;  // until all has gone well
     Variables variables = variables_for(trial, report);
     Environ environment = doctor::environment_for(report.subject);
 
@@ -191,10 +192,14 @@ void Runner::attempt(const Trial& trial, const Report& report, Outcome& outcome)
         std::erase_if(environment,
                       [](const auto& each) { return each.first.starts_with("SLURM_"); });
     put_in(trial.environment, variables, environment);
-    if (!has_nodes_ || !trial.network) put_in(trial.one_host, variables, environment);
+    const bool crosses_nodes = has_nodes_ && trial.network;
+    if (!crosses_nodes) put_in(trial.one_host, variables, environment);
     const Words start = first_fit(has_nodes_ ? trial.slurm : trial.start, variables, report);
     if (!execute(start, environment, trial.limit, outcome)) return;
     read_output(trial, outcome);
+    if (outcome.reason.empty() && crosses_nodes && outcome.hosts[0] == outcome.hosts[1])
+        outcome.reason = "both processes ran on " + outcome.hosts[0];
+    if (outcome.reason.empty()) outcome.result = Outcome::Result::passed;
 }
 
 bool Runner::execute(const Words& words, const Environ& environment, std::chrono::seconds limit,
@@ -230,7 +235,6 @@ bool Runner::execute(const Words& words, const Environ& environment, std::chrono
     }
     std::erase(outcome.output, '\0');  // at which a pattern would stop
     if (outcome.reason.empty() && !status->ok()) outcome.reason = "it ended with " + status->str();
-    outcome.result = Outcome::Result::failed;  // until its output is read
     return outcome.reason.empty();
 }
 

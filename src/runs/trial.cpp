@@ -48,9 +48,10 @@ Settings settings_under(const Value& test, std::string_view key) {
 }
 
 Witness witness_from(const Value& map) {
-    config::refuse_unknown_keys(map, {"find", "ignore", "expect"});
+    config::refuse_unknown_keys(map, {"find", "ignore", "expect", "when"});
     Witness witness{.ignore = pattern_under(map, "ignore"), .expect = pattern_under(map, "expect")};
     for (const Value& each : map.required("find").one_or_more()) witness.find.emplace_back(each);
+    if (const Value* when = map.find("when")) witness.when = config::spec_of(*when);
     return witness;
 }
 

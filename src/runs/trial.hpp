@@ -18,6 +18,7 @@ struct Way {
 
 // What the output says of one layer of the transport.
 struct Witness {
+    spec::Spec when;
     std::vector<doctor::Pattern> find;  // each searches what the one before it found
     std::optional<doctor::Pattern> ignore;
     std::optional<doctor::Pattern> expect;
