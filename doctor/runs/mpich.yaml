@@ -25,7 +25,8 @@ runs:
         - &provider {find: '^libfabric provider: ([^ ]+)'}
         - &lanes {find: ['INFO.* tag\(([^)]*)\)', '([a-z0-9_]+)/'], ignore: self}
     ofi-tcp:
-      needs: [ofi, libfabric.tcp]
+      needs: ofi
+      assumes: libfabric.tcp
       network: true
       environment: {<<: *remote, FI_PROVIDER: tcp}
       through: [*netmod, {<<: *provider, expect: 'tcp(;ofi_rxm)?'}]

@@ -8,7 +8,10 @@ runs:
       - $prefix/bin/mpiexec --oversubscribe --bind-to none -n 2 $program
     slurm:
       - $srun --mpi=$plugin $program
-      - {needs: slurm, run: "$prefix/bin/mpiexec --map-by ppr:$per_node:node:oversubscribe -n 2 $program"}
+      - needs: slurm
+        run: $prefix/bin/mpiexec.openmpi --oversubscribe --bind-to none -N $per_node -n 2 $program
+      - needs: slurm
+        run: $prefix/bin/mpiexec --oversubscribe --bind-to none -N $per_node -n 2 $program
     environment:
       OMPI_ALLOW_RUN_AS_ROOT: 1
       OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: 1
@@ -45,7 +48,8 @@ runs:
       through: [{<<: *pml, expect: ob1}, {<<: *btl, expect: tcp}]
       never: the data did not go through TCP
     ucx-shm:
-      needs: [ucx, ucx.shm]
+      needs: ucx
+      assumes: ucx.shm
       environment: &ucx
         OMPI_MCA_pml: ucx
         OMPI_MCA_pml_ucx_tls: any
@@ -56,7 +60,8 @@ runs:
         - {<<: *lanes, expect: posix|sysv|cma|knem|xpmem}
       never: the data went through TCP
     ucx-tcp:
-      needs: [ucx, ucx.tcp]
+      needs: ucx
+      assumes: ucx.tcp
       network: true
       environment: {<<: *ucx, UCX_TLS: "self,tcp"}
       through: [*by_ucx, {<<: *lanes, expect: tcp}]
@@ -68,7 +73,8 @@ runs:
       one_host: {UCX_NET_DEVICES: all}
       through: [*by_ucx, {<<: *lanes, expect: rc_.*}]
     ofi-tcp:
-      needs: [ofi, libfabric.tcp, libfabric.rxm]
+      needs: ofi
+      assumes: [libfabric.tcp, libfabric.rxm]
       network: true
       # Not plain tcp, which on loopback does not claim the remote reach that Open MPI asks for.
       environment: {OMPI_MCA_pml: cm, OMPI_MCA_mtl: ofi, OMPI_MCA_mtl_ofi_provider_include: tcp;ofi_rxm}
@@ -82,7 +88,8 @@ runs:
       environment: {DOCTOR_MEMORY: cuda, OMPI_MCA_pml: ob1, OMPI_MCA_btl: "self,smcuda"}
       through: [{<<: *pml, expect: ob1}, {<<: *btl, expect: smcuda}]
     ucx-cuda:
-      needs: [cuda, ucx, ucx.cuda]
+      needs: [cuda, ucx]
+      assumes: ucx.cuda
       environment: {<<: *ucx, DOCTOR_MEMORY: cuda, UCX_TLS: "self,sm,cuda"}
       through: [*by_ucx, *lanes]
     rocm: {needs: rocm, skip: there is no test of an AMD GPU's memory}

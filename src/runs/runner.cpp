@@ -84,11 +84,15 @@ Runner::Runner(const std::vector<doctor::Subject>& graph, const std::vector<Repo
 std::vector<Outcome> Runner::run(const Report& report) {
     std::vector<Outcome> outcomes;
     for (const Trial& trial : trials_of(report.subject.node->name, folders_)) {
-        const auto lack = lack_of(trial.needs, report);
-        if (!report.subject.node->satisfies(trial.when) || (lack && lack->is_absent)) continue;
+        Lack lack = lack_of(trial.needs, report);
+        if (Lack known = lack_of(trial.assumes, report);
+            known.kind > std::max(lack.kind, Lack::Kind::unknown))
+            lack = std::move(known);
+        if (!report.subject.node->satisfies(trial.when) || lack.kind == Lack::Kind::absent)
+            continue;
         Outcome& outcome = outcomes.emplace_back(Outcome{report.subject.node, trial.name});
         try {
-            if (lack) throw Unfit{lack->reason};
+            if (lack.kind != Lack::Kind::none) throw Unfit{lack.reason};
             attempt(trial, report, outcome);
         } catch (const Unfit& unfit) {
             outcome = {report.subject.node, trial.name, Outcome::Result::not_run, unfit.reason};
@@ -107,22 +111,24 @@ const Report* Runner::report_on(const spec::Node* node) const {
     return found == reports_.end() ? nullptr : &*found;
 }
 
-std::optional<Runner::Lack> Runner::lack_of(const std::vector<std::string>& needs,
-                                            const Report& report) const {
-    std::optional<Lack> lack;
+Runner::Lack Runner::lack_of(const std::vector<std::string>& needs, const Report& report) const {
+    Lack worst;
     for (const std::string& need : needs) {
         const auto parts = split_once(need, '.');
         const Report* owner = parts ? report_on(report.subject.node->find(parts->first)) : &report;
         const doctor::Row* row = owner ? owner->row(parts ? parts->second : need) : nullptr;
-        if (row != nullptr && row->built.answer == Answer::no)
-            return Lack{true, need + " is not built in"};
-        if (row == nullptr || row->built.answer == Answer::unknown) {
-            lack = {false, fmt::format("it is not known whether {} is built in", need)};
-        } else if (row->usable.answer == Answer::no) {
-            lack = {false, row->usable.evidence};
+        Lack lack;
+        if (row != nullptr && row->built.answer == Answer::no) {
+            lack = {Lack::Kind::absent, need + " is not built in"};
+        } else if (row != nullptr && row->usable.answer == Answer::no) {
+            lack = {Lack::Kind::unusable, row->usable.evidence};
+        } else if (row == nullptr || row->built.answer == Answer::unknown) {
+            lack = {Lack::Kind::unknown,
+                    fmt::format("it is not known whether {} is built in", need)};
         }
+        if (lack.kind > worst.kind) worst = std::move(lack);
     }
-    return lack;
+    return worst;
 }
 
 Variables Runner::variables_for(const Trial& trial, const Report& report) const {
@@ -154,7 +160,8 @@ Words Runner::first_fit(const std::vector<Way>& ways, const Variables& variables
     std::vector<std::string> reasons;
     for (const Way& way : ways) {
         try {
-            if (const auto lack = lack_of(way.needs, report)) throw Unfit{lack->reason};
+            if (const Lack lack = lack_of(way.needs, report); lack.kind != Lack::Kind::none)
+                throw Unfit{lack.reason};
             Words words = variables.command(way.words);
             if (words.empty()) throw way.words.error("the command is empty");
             if (!which(words[0])) throw Unfit{"there is no " + words[0]};

@@ -27,13 +27,15 @@ public:
 
 private:
     struct Lack {
-        bool is_absent;  // and not merely of no use on this host
+        enum class Kind : std::uint8_t { none, unknown, unusable, absent };  // ever worse
+
+        Kind kind = Kind::none;
         std::string reason;
     };
 
     [[nodiscard]] const doctor::Report* report_on(const spec::Node* node) const;
-    [[nodiscard]] std::optional<Lack> lack_of(const std::vector<std::string>& needs,
-                                              const doctor::Report& report) const;
+    [[nodiscard]] Lack lack_of(const std::vector<std::string>& needs,
+                               const doctor::Report& report) const;
     [[nodiscard]] Variables variables_for(const Trial& trial, const doctor::Report& report) const;
     [[nodiscard]] Words first_fit(const std::vector<Way>& ways, const Variables& variables,
                                   const doctor::Report& report) const;

@@ -56,11 +56,12 @@ Witness witness_from(const Value& map) {
 }
 
 Trial trial_from(const std::string& name, const Value& test) {
-    config::refuse_unknown_keys(
-        test, {"when", "needs", "files", "skip", "network", "pkg_config", "compile", "start",
-               "slurm", "environment", "one_host", "seconds", "through", "never", "noise"});
+    config::refuse_unknown_keys(test, {"when", "needs", "assumes", "files", "skip", "network",
+                                       "pkg_config", "compile", "start", "slurm", "environment",
+                                       "one_host", "seconds", "through", "never", "noise"});
     Trial trial{.name = name,
                 .needs = texts_under(test, "needs"),
+                .assumes = texts_under(test, "assumes"),
                 .files = texts_under(test, "files"),
                 .compile = ways_under(test, "compile"),
                 .start = ways_under(test, "start"),

@@ -29,11 +29,12 @@ using Settings = std::vector<config::Value>;  // named values; a null one unsets
 struct Trial {
     std::string name;
     spec::Spec when;
-    std::vector<std::string> needs;  // capabilities: "tcp", or "ucx.tcp" of a library below
-    std::vector<std::string> files;  // in the prefix
-    std::string skip;                // why there is no test
-    bool network = false;            // it reaches other nodes
-    std::string pkg_config;          // whose flags are $flags
+    std::vector<std::string> needs;    // capabilities: "tcp", or "ucx.tcp" of a library below
+    std::vector<std::string> assumes;  // the same, but only a known lack stops it
+    std::vector<std::string> files;    // in the prefix
+    std::string skip;                  // why there is no test
+    bool network = false;              // it reaches other nodes
+    std::string pkg_config;            // whose flags are $flags
     std::vector<Way> compile;
     std::vector<Way> start;
     std::vector<Way> slurm;  // in place of `start`, inside an allocation

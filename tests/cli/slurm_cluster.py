@@ -18,10 +18,9 @@ from pathlib import Path
 
 import pytest
 
-PACKAGES = """
-    slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge libmunge2 libhwloc15 libnuma1
-    libpmix2 libevent-core-2.1-7 libevent-pthreads-2.1-7
-""".split()
+SLURM = ["slurmctld", "slurmd", "slurm-client", "slurm-wlm-basic-plugins", "libhwloc15", "libnuma1"]
+MUNGE = ["munge", "libmunge2"]
+PMIX = ["libpmix2", "libevent-core-2.1-7", "libevent-pthreads-2.1-7"]
 LIBRARIES = f"usr/lib/{sysconfig.get_config_var('MULTIARCH')}"
 
 SETTINGS = """
@@ -66,7 +65,9 @@ def unpack(root):
     if not shutil.which("apt-get"):
         pytest.skip("Slurm is taken from Debian's archive")
     root.mkdir()
-    got = subprocess.run(["apt-get", "download", *PACKAGES], cwd=root, capture_output=True)
+    got = subprocess.run(
+        ["apt-get", "download", *SLURM, *MUNGE, *PMIX], cwd=root, capture_output=True
+    )
     if got.returncode:
         warnings.warn(f"SLURM WAS NOT TESTED:\n{got.stderr.decode()}", stacklevel=1)
         pytest.skip("the distribution's archive cannot supply Slurm")

@@ -68,6 +68,22 @@ int main(void) {
 }
 """
 
+DRIVER = r"""
+#include <stdio.h>
+#include <stdlib.h>
+int cuInit(unsigned flags) { return 0; }
+int cuDeviceGetCount(int* count) { return *count = 1, 0; }
+int cuDeviceGet(int* device, int number) { return *device = 0, number; }
+int cuDevicePrimaryCtxRetain(void** context, int device) { return *context = "", 0; }
+int cuCtxSetCurrent(void* context) { return !context; }
+int cuCtxSynchronize(void) { return 0; }
+int cuMemAlloc_v2(void** to, size_t size) { return puts("on the GPU"), !(*to = malloc(size)); }
+int cuMemcpy(char* to, const char* from, size_t size) {
+    while (size--) *to++ = ~*from++;
+    return 0;
+}
+"""
+
 LIBRARY = """
 library:
   probes:
@@ -171,6 +187,21 @@ def test_nothing_runs_unless_asked_nor_what_is_not_built_in(weft, net):
 
 
 @pytest.mark.parametrize(
+    "condition, results",
+    [
+        ("needs: below.unix", ["not run"]),
+        ("assumes: below.unix", ["passed"]),
+        ("assumes: warp", []),
+    ],
+)
+def test_what_is_unknown_stops_a_run_that_needs_it_but_not_one_that_assumes_it(
+    net, condition, results
+):
+    net.change("needs: unix", condition)
+    assert [run["result"] for run in net.runs().values()] == results
+
+
+@pytest.mark.parametrize(
     "fault, reason, output",
     [
         ("corrupt", "it ended with exit status 1", "the check of a byte failed (777)"),
@@ -211,6 +242,16 @@ def test_a_program_that_does_not_compile_fails_and_a_missing_tool_does_not(net):
     net.change("$cc", "$prefix/bin/netcc")
     run = net.runs()["unix"]
     assert (run["result"], run["reason"]) == ("not run", f"there is no {net.prefix}/bin/netcc")
+
+
+def test_gpu_buffers_are_reached_only_through_the_driver(net, tmp_path):
+    """The stand-in keeps a GPU's bytes inverted, so a plain copy of them fails the check."""
+    (tmp_path / "driver.c").write_text(DRIVER)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "driver.c", "-olibcuda.so.1"], cwd=tmp_path, check=True
+    )
+    run = net.runs(DOCTOR_MEMORY="cuda", LD_LIBRARY_PATH=str(tmp_path))["unix"]
+    assert run["result"] == "passed" and run["output"].count("on the GPU") == 2
 
 
 def pids_in(file):
