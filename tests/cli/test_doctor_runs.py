@@ -44,6 +44,7 @@ int main(void) {
     socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
     if (!strcmp(fault, "quit")) return 0;
     become_two();
+    choose_memory(rank);
     if (!strcmp(fault, "crash") && rank == 1) abort();
     if (!strcmp(fault, "hang")) {
         setsid();
