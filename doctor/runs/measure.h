@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -143,7 +144,22 @@ static long long bytes_over_tcp(void) {
     return total;
 }
 
+/* Left to the kernel, the two often start on one core, and the figures are then the scheduler's. */
+static void take_different_cores(void) {
+    unsigned long allowed[64] = {0}, others = 0;
+    unsigned core = 0;
+    syscall(SYS_getcpu, &core, NULL, NULL);
+    core = (unsigned)rank_0_says(core);
+    if (core >= 64 * 64 || syscall(SYS_sched_getaffinity, 0, sizeof allowed, allowed) < 0) return;
+    for (unsigned word = 0; word < 64; ++word) {
+        const unsigned long first = word == core / 64 ? 1ul << core % 64 : 0;
+        others |= allowed[word] &= rank == 0 ? first : ~first;
+    }
+    if (others) syscall(SYS_sched_setaffinity, 0, sizeof allowed, allowed);
+}
+
 static void measure(void) {
+    take_different_cores();
     const double small = time_of(SMALL), large = time_of(LARGE);
     const long long tcp = bytes_over_tcp();
     rank_0_says(0); /* neither closes a socket before the other has counted */
