@@ -37,7 +37,9 @@ void Inspector::inspect_externals() const {
         const doctor::Subject subject = doctor::subject_of(node, store_, options_.declared);
         if (subject.promised.variants.empty()) continue;
         const doctor::Examiner& examiner = examiners_.at(node->name);
-        for (const auto& finding : shortfalls(examiner.examine(subject, nullptr), examiner, {}))
+        const doctor::Report report = examiner.examine(subject, nullptr);
+        if (const auto doubt = doubts(report)) warn(doctor::sentence(*doubt));
+        for (const auto& finding : shortfalls(report, examiner, {}))
             complaints.push_back(doctor::sentence(finding));
     }
     if (!complaints.empty() && !options_.allow_missing) {
@@ -54,11 +56,8 @@ News Inspector::inspect(const spec::NodePtr& node, const fs::path& log) const {
     std::vector<std::string_view> built;
     for (const doctor::Row& row : report.rows) {
         if (row.built.answer == doctor::Answer::yes) built.emplace_back(row.capability);
-        if (row.built.answer != doctor::Answer::unknown || row.asked_by.empty()) continue;
-        news.warnings.push_back(fmt::format("cannot tell whether {} has {}{}{}", node->name,
-                                            row.capability, row.built.evidence.empty() ? "" : ": ",
-                                            row.built.evidence));
     }
+    if (const auto doubt = doubts(report)) news.warnings.push_back(doctor::sentence(*doubt));
     if (!built.empty()) news.notes.push_back(node->name + " has " + join(built, ", "));
 
     const auto findings = shortfalls(report, examiner, MappedFile(log).bytes());
@@ -82,8 +81,13 @@ void Inspector::record_externals() const {
     }
 }
 
-void Inspector::record_footing(const spec::NodePtr& node) const {
-    if (rules_) doctor::record_footing(doctor::subject_of(node, store_, {}), store_, *rules_);
+void Inspector::record_footing(const spec::NodePtr& node, News& news) const {
+    try {
+        if (rules_) doctor::record_footing(doctor::subject_of(node, store_, {}), store_, *rules_);
+    } catch (const std::exception& error) {  // a limit on processes, say: no reason to lose a build
+        news.warnings.push_back(
+            fmt::format("cannot record which externals {} uses: {}", node->name, error.what()));
+    }
 }
 
 }  // namespace weft::build

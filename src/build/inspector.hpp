@@ -32,7 +32,7 @@ public:
     // For `weft doctor`, later: what the settings say of the plan's externals, and which of their
     // files a finished build uses.
     void record_externals() const;
-    void record_footing(const spec::NodePtr& node) const;
+    void record_footing(const spec::NodePtr& node, News& news) const;
 
 private:
     const store::Store& store_;

@@ -148,7 +148,7 @@ private:
 
     void finish(News& news) {
         keep_records();
-        executor_.inspector_.record_footing(node_);
+        executor_.inspector_.record_footing(node_, news);
         if (!executor_.options_.keep_stage) remove_stage(news);
     }
 

@@ -16,12 +16,17 @@ std::vector<std::filesystem::path> doctor_folders(Context& context, const char* 
 
 doctor::Declared declared_in(const config::Packages& packages) {
     return [&packages](const spec::Node& node) -> std::optional<spec::Spec> {
-        if (const config::Package* package = packages.find(node.name)) {
-            for (const config::External& external : package->externals) {
-                if (external.describes(node)) return external.spec;
+        const config::Package* package = packages.find(node.name);
+        if (package == nullptr) return std::nullopt;
+        // One prefix may be listed twice, as in two scopes: the entry that promises most counts.
+        std::optional<spec::Spec> fullest;
+        for (const config::External& external : package->externals) {
+            if (external.describes(node) &&
+                (!fullest || external.spec.variants.size() > fullest->variants.size())) {
+                fullest = external.spec;
             }
         }
-        return std::nullopt;
+        return fullest;
     };
 }
 

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "base/file.hpp"
+#include "doctor/drift.hpp"
 #include "doctor/footing.hpp"
 #include "doctor/graph.hpp"
 #include "doctor/mismatches.hpp"
@@ -46,16 +47,18 @@ bool is_same_release(std::string_view a, std::string_view b) {
     return b.starts_with(a) && (a.size() == b.size() || std::isdigit(b[a.size()]) == 0);
 }
 
-std::optional<Finding> false_version(const Report& report) {
+std::optional<Finding> false_version(const Report& report, const store::Store& store) {
     const spec::Node& node = *report.subject.node;
     const std::string declared = node.version.str();
     if (!node.external || report.version.empty() || std::isdigit(declared[0]) == 0 ||
         is_same_release(declared, report.version)) {
         return std::nullopt;
     }
-    return Finding{Finding::Severity::error, "version", report.subject.node,
-                   fmt::format("says that it is version {}", report.version),
-                   "correct its spec in packages.yaml, and rebuild what stands on it"};
+    return Finding{.check = "version",
+                   .node = report.subject.node,
+                   .message = fmt::format("says that it is version {}", report.version),
+                   .hint = "correct its spec in packages.yaml, and rebuild what stands on it",
+                   .affected = standing_on({report.subject.node}, store)};
 }
 
 }  // namespace
@@ -89,6 +92,17 @@ std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
     return findings;
 }
 
+std::optional<Finding> doubts(const Report& report) {
+    Finding finding{Finding::Severity::warning, "unproven", report.subject.node,
+                    "cannot be shown to have all that was asked for"};
+    for (const Row& row : report.rows) {
+        if (row.asked_by.empty() || row.built.answer != Answer::unknown) continue;
+        finding.details.push_back(row.capability + (row.built.evidence.empty() ? "" : ": ") +
+                                  row.built.evidence);
+    }
+    return finding.details.empty() ? std::nullopt : std::optional(finding);
+}
+
 Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
                    const LinkageRules& rules, const store::Store& store,
                    const host::Hardware& hardware) {
@@ -107,7 +121,13 @@ Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
         const auto log =
             MappedFile::open_if_exists(report.subject.metadata / "spack-build-out.txt");
         add(shortfalls(report, examiners.at(report.subject.node->name), log ? log->bytes() : ""));
-        if (const auto finding = false_version(report)) add({*finding});
+        if (const auto finding = false_version(report, store)) add({*finding});
+        const auto explains_it = [&](const Finding& finding) {
+            return finding.node == report.subject.node &&
+                   finding.severity == Finding::Severity::error;
+        };
+        if (std::ranges::any_of(diagnosis.findings, explains_it)) continue;
+        if (const auto finding = doubts(report)) add({*finding});
     }
     add(find_mismatches(diagnosis.reports, libraries));
     add(find_slurm_faults(diagnosis.reports));
@@ -116,9 +136,9 @@ Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
 
 std::string sentence(const Finding& finding) {
     const spec::Node& node = *finding.node;
-    std::string text = node.external ? fmt::format("the external {}@{} in {}", node.name,
-                                                   node.version.str(), node.external->prefix)
+    std::string text = node.external ? spec::format(node, "the external {name}{@version}")
                                      : spec::format(node, spec::short_format);
+    if (node.external && !node.external->prefix.empty()) text += " in " + node.external->prefix;
     text += " " + finding.message;
     for (const std::string& line : finding.details) text += "\n  " + line;
     if (!finding.affected.empty()) text += "\n  it affects";

@@ -31,4 +31,7 @@ std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
 // A finding's message, after the name of its node and before its details.
 std::string sentence(const Finding& finding);
 
+// A warning, if of something that was asked for it is unknown whether it is built in.
+std::optional<Finding> doubts(const Report& report);
+
 }  // namespace weft::doctor

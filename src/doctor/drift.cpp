@@ -19,15 +19,6 @@ bool is_gone(const fs::path& path) {
     return fs::status(path, ignored).type() == fs::file_type::not_found;
 }
 
-std::vector<spec::NodePtr> standing_on(const std::vector<spec::NodePtr>& nodes,
-                                       const store::Store& store) {
-    std::vector<spec::NodePtr> above;
-    for (const store::Install& install : store.dependents(nodes, to_run)) {
-        if (store.has(*install.node)) above.push_back(install.node);
-    }
-    return above;
-}
-
 // How an external differs from what some installs remember of it.
 struct Drift {
     std::set<std::string> lines;
@@ -107,6 +98,15 @@ Finding changed(const spec::NodePtr& external, const Drift& drift,
 }
 
 }  // namespace
+
+std::vector<spec::NodePtr> standing_on(const std::vector<spec::NodePtr>& nodes,
+                                       const store::Store& store) {
+    std::vector<spec::NodePtr> above;
+    for (const store::Install& install : store.dependents(nodes, to_run)) {
+        if (store.has(*install.node)) above.push_back(install.node);
+    }
+    return above;
+}
 
 std::vector<Finding> find_deleted(const std::vector<Subject>& subjects, const store::Store& store) {
     std::vector<Finding> findings;

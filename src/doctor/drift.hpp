@@ -11,4 +11,8 @@ std::vector<Finding> find_deleted(const std::vector<Subject>& subjects, const st
 std::vector<Finding> find_changed(const std::vector<Subject>& subjects, const store::Store& store,
                                   const Libraries& libraries, const LinkageRules& rules);
 
+// The installs that link to or run any of `nodes`, directly or not.
+std::vector<spec::NodePtr> standing_on(const std::vector<spec::NodePtr>& nodes,
+                                       const store::Store& store);
+
 }  // namespace weft::doctor

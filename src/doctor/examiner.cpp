@@ -98,7 +98,10 @@ std::vector<Examiner::Test> Examiner::tests_from(const config::Value* tests) con
     for (const config::Value& each : is_one ? std::vector{*tests} : tests->elements()) {
         config::refuse_unknown_keys(each, {"in", "yes", "no", "else", "when"});
         Test test{.yes = patterns_under(each, "yes"), .no = patterns_under(each, "no")};
-        if (test.yes.empty() && test.no.empty()) throw each.error("a test needs 'yes' or 'no'");
+        if (test.yes.empty() && test.no.empty()) {
+            throw each.error("a test needs 'yes' or 'no'",
+                             "put quotes around a pattern with # in it");
+        }
         for (const config::Value& name : each.required("in").one_or_more()) {
             if (!probes_.contains(name.text())) {
                 throw name.error(fmt::format("there is no probe '{}'", name.text()),

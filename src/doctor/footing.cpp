@@ -25,15 +25,15 @@ void write_record(const fs::path& file, const char* key, nlohmann::ordered_json 
 
 template <class Content>
 Content read_record(const fs::path& file, const auto& decode) {
-    const auto text = read_file_if_exists(file);
-    if (!text) return {};
     int version = 0;
     try {
+        const auto text = read_file_if_exists(file);  // in a shared store, it may be closed to us
+        if (!text) return {};
         const auto record = nlohmann::json::parse(*text);
         version = record.at("version");
         if (version <= record_version) return decode(record);
     } catch (const std::exception& error) {
-        warn(fmt::format("{} is damaged: {}", file.string(), error.what()));
+        warn(fmt::format("{} is damaged or unreadable: {}", file.string(), error.what()));
         return {};
     }
     throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(), version,

@@ -31,7 +31,7 @@ std::vector<Mismatch::Term> terms_under(const config::Value& rule, std::string_v
     for (const Capability& each : library.capabilities) own.emplace_back(each.name);
     for (const config::Value& each : value->one_or_more()) {
         if (const auto parts = split_once(each.text(), '.')) {
-            terms.push_back({std::string(parts->first), std::string(parts->second)});
+            terms.push_back({std::string(parts->first), std::string(parts->second), each.origin()});
         } else if (std::ranges::find(own, each.text()) != own.end()) {
             terms.push_back({{}, each.text()});
         } else {

@@ -27,6 +27,7 @@ struct Mismatch {
     struct Term {
         std::string package;
         std::string capability;
+        Origin origin;
     };
 
     std::vector<Term> with;

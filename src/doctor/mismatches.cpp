@@ -1,6 +1,10 @@
 #include "doctor/mismatches.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "base/error.hpp"
 
 namespace weft::doctor {
 namespace {
@@ -11,6 +15,8 @@ Answer answer_to(const Mismatch::Term& term, const spec::Node& node,
     for (const Report& report : reports) {
         if (holder == nullptr || report.subject.node->hash != holder->hash) continue;
         if (const Row* row = report.row(term.capability)) return row->built.answer;
+        throw Error(term.origin,
+                    fmt::format("{} has no capability '{}'", holder->name, term.capability));
     }
     return Answer::unknown;
 }

@@ -6,10 +6,17 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
+
 namespace weft::doctor {
 
 struct Pattern::Compiled {
     Compiled(const config::Value& value, int flags) {
+        // Both compile, and would give a wrong answer without a word.
+        if (value.text().empty())
+            throw value.error("a pattern is empty", "put quotes around one that starts with #");
+        if (replace_all(value.text(), "\\\\", "").find("\\d") != std::string::npos)
+            throw value.error("patterns are as for `grep -E`, which has no \\d", "write [0-9]");
         if (const int fault = ::regcomp(&regex, value.text().c_str(), flags); fault != 0) {
             std::array<char, 200> why{};
             ::regerror(fault, &regex, why.data(), why.size());

@@ -296,6 +296,13 @@ def test_a_file_saved_on_windows_reads_the_same(weft, net, tmp_path):
         ("{in: info, yes: 'features:.* tcp'}", "{in: [], yes: x}", "a test needs a probe"),
         ("{run: bin/net-info}", "{run: ' '}", "'run' is empty"),
         ("{run: bin/net-info}", "{run: a, read: b}", "a probe needs one of"),
+        ("'features:.* warp'", "''", "a pattern is empty"),
+        (
+            "{in: info, yes: 'features:.* tcp'}",
+            "\n        in: info\n        yes: #define X",
+            "put quotes around",
+        ),
+        ("[0-9.]", r"\d", "write [0-9]"),
         ("asked: +warp", "asked: +warp@@", "net.yaml:15:"),
         ("usable: if built", "usable: always", "if built"),
     ],
@@ -311,3 +318,79 @@ def test_what_matches_nothing_is_an_error(weft, net):
     assert "nothing is installed" in weft("doctor", status=1).stderr
     for name in ("zlib", "net", "ucx", "nccl@0"):
         assert f"no installed package matches {name}" in weft("doctor", name, status=1).stderr
+
+
+def test_what_is_asked_for_and_unknown_is_not_passed_in_silence(weft, net, tmp_path):
+    external(weft, tmp_path / "net", "net@1.0+warp").unlink()
+    doubt = "cannot be shown to have all that was asked for\n  warp: there is no net-info"
+    said = weft("doctor", "net").stderr
+    assert doubt in said and "no fault" not in said
+    assert doubt in weft("install", "app").stderr
+
+
+def test_a_prefix_listed_twice_is_held_to_the_fuller_spec(weft, net, tmp_path):
+    external(weft, tmp_path / "net", "net@1.0")
+    entries = [{"spec": s, "prefix": str(tmp_path / "net")} for s in ("net@1.0", "net@1.0+warp")]
+    weft.configure("packages", {"net": {"buildable": False, "externals": entries}})
+    assert "lacks warp" in weft("doctor", "net", status=1).stderr
+    assert "lacks warp" in weft("install", "app", "^net+warp", status=1).stderr
+
+
+def test_a_replaced_external_names_the_installs_on_it(weft, net, tmp_path):
+    tool = external(weft, tmp_path / "net", "net@1.0")
+    weft("install", "app")
+    tool.write_text("#!/bin/sh\necho version 2.0\n")
+    assert "version 2.0\n  it affects app@1.0/" in weft("doctor", "net", status=1).stderr
+
+
+def test_a_rule_about_a_capability_that_another_library_never_has_is_a_mistake(weft, net):
+    file = describe(weft, "app", "library:\n  mismatches:\n    - {without: net.wrap, says: x}\n")
+    said = weft("spec", "app", status=1).stderr
+    assert f"{file}:3" in said and "net has no capability 'wrap'" in said
+
+
+def test_a_record_that_cannot_be_written_or_read_costs_only_a_warning(weft, repo):
+    repo.add(
+        "odd",
+        """
+        has_code = False
+        version("1.0")
+        depends_on("c", type="build")
+
+        def install(self, spec, prefix):
+            touch(join_path(prefix, "made"))
+            mkdirp(join_path(prefix, ".weft", "externals.json", "in-the-way"))
+        """,
+    )
+    assert "cannot record which externals odd uses" in weft("install", "odd").stderr
+    assert "unreadable" in weft("doctor", "odd").stderr
+
+
+def test_a_library_with_nothing_sound_in_its_prefix_is_installed_with_a_warning(weft, repo):
+    repo.add(
+        "ucx",
+        """
+        has_code = False
+        version("1.13")
+        variant("cuda", default=True)
+
+        def install(self, spec, prefix):
+            import os, sys
+
+            mkdirp(prefix.lib)
+            os.symlink("libuct.so", join_path(prefix.lib, "libuct.so"))
+            os.symlink(".", join_path(prefix.lib, "ucx"))
+            with open(sys.executable, "rb") as whole:
+                for size in (0, 4, 70, 1500):
+                    whole.seek(0)
+                    with open(join_path(prefix.lib, f"libcut.so.{size}"), "wb") as cut:
+                        cut.write(whole.read(size))
+        """,
+    )
+    assert "cuda: there is no libuct" in weft("install", "ucx").stderr
+    assert rows(weft, "ucx")["cuda"][:2] == (True, "unknown")
+
+
+def test_an_external_with_no_prefix_is_unknown(weft, net):
+    weft.configure("packages", {"net": {"externals": [{"spec": "net@1.0+warp", "modules": ["n"]}]}})
+    assert "the external net@1.0 cannot be shown to have" in weft("doctor", "net").stderr
