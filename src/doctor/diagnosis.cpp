@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <set>
 
 #include "base/file.hpp"
 #include "doctor/drift.hpp"
@@ -30,6 +31,7 @@ std::vector<Report> examine_all(const std::vector<Subject>& subjects, const Exam
         for (; pending.size() > count; pending.pop_front())
             reports.push_back(pending.front().get());
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
     for (auto subject = subjects.rbegin(); subject != subjects.rend(); ++subject) {
         const auto examiner = examiners.find(subject->node->name);
         if (examiner == examiners.end()) continue;
@@ -76,6 +78,7 @@ Subject subject_of(const spec::NodePtr& node, const store::Store& store, const D
 std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
                                 std::string_view log) {
     std::vector<Finding> findings;
+    std::set<std::string> shown;  // one cause often costs several capabilities
     for (const Row& row : report.rows) {
         if (!row.is_missing()) continue;
         Finding& finding = findings.emplace_back(Finding{
@@ -84,7 +87,9 @@ std::vector<Finding> shortfalls(const Report& report, const Examiner& examiner,
             .message = fmt::format("lacks {}, which {} asks for", row.capability, row.asked_by),
             .details = {row.built.evidence}});
         if (finding.node->external) finding.hint = "correct its spec in packages.yaml";
-        if (const auto excuses = examiner.excuses(row.capability, log); !excuses.empty()) {
+        auto excuses = examiner.excuses(row.capability, log);
+        std::erase_if(excuses, [&](const std::string& line) { return !shown.insert(line).second; });
+        if (!excuses.empty()) {
             finding.details.emplace_back("configure said:");
             finding.details.insert(finding.details.end(), excuses.begin(), excuses.end());
         }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "base/text.hpp"
 #include "config/section.hpp"
@@ -55,6 +56,37 @@ std::optional<std::string> quoted(const Pattern& pattern,
         return reading->source + ": " + (match->line.size() > longest ? match->group : match->line);
     }
     return std::nullopt;
+}
+
+// The one text that a pattern finds, if it has no operators but anchors.
+std::optional<std::string> plain_text_of(std::string_view pattern) {
+    std::string text;
+    bool is_escaped = false;
+    for (const char letter : pattern) {
+        if (std::exchange(is_escaped, false)) {
+            text += letter;
+        } else if (std::string_view(".*+?|([{").find(letter) != std::string_view::npos) {
+            return std::nullopt;
+        } else if (letter == '\\') {
+            is_escaped = true;
+        } else if (letter != '^' && letter != '$') {
+            text += letter;
+        }
+    }
+    return text;
+}
+
+// "ucx_info -b: no 'HAVE_CUDA 1'". A regular expression would tell a user nothing.
+std::string absence(const Pattern& pattern, const std::vector<const Reading*>& readings) {
+    const auto text = plain_text_of(pattern.text());
+    std::vector<std::string> places;
+    for (const Reading* reading : readings) {
+        std::string place = reading->source;
+        if (!text) place = place == "files" ? "its files" : place.substr(0, place.find(' '));
+        if (std::ranges::count(places, place) == 0) places.push_back(std::move(place));
+    }
+    return text ? fmt::format("{}: no '{}'", join(places, ", "), *text)
+                : "not found in " + join(places, " or ");
 }
 
 }  // namespace
@@ -161,10 +193,8 @@ Verdict Examiner::judge(const std::vector<Test>& tests, const spec::Node& node,
     for (const Test& test : tests) {
         if (!node.satisfies(test.when)) continue;
         std::vector<const Reading*> read;
-        std::vector<std::string_view> sources;
         for (const std::string& name : test.probes) {
             read.push_back(&readings.at(name));
-            sources.emplace_back(read.back()->source);
         }
         if (const auto silent = std::ranges::find(read, false, &Reading::answered);
             silent != read.end()) {
@@ -178,8 +208,7 @@ Verdict Examiner::judge(const std::vector<Test>& tests, const spec::Node& node,
         const auto unmet = std::ranges::find_if(
             test.yes, [&](const Pattern& each) { return !quoted(each, read); });
         if (unmet == test.yes.end()) return {Answer::yes, quoted(test.yes[0], read).value_or("")};
-        if (test.is_decisive)
-            return {Answer::no, fmt::format("{}: no '{}'", join(sources, ", "), unmet->text())};
+        if (test.is_decisive) return {Answer::no, absence(*unmet, read)};
     }
     return {Answer::unknown, doubt};
 }

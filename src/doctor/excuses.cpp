@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
@@ -27,8 +28,19 @@ std::vector<std::string> excuses_in(std::string_view log, const Pattern& topic) 
         const std::string text(trim(line));
         if (!topic.search(text) || !refusal.search(text) || !seen.insert(line).second) continue;
         excuses.push_back(fmt::format("{:>5}  {}", number, text));
-        if (excuses.size() == most_lines) break;
     }
+    // A warning gives the cause. Failed checks come by the dozen, and some fail in every build.
+    const Pattern warning(config::Value::of("warning"), Pattern::Case::ignored);
+    const auto is_warning = [&](const std::string& line) {
+        return warning.search(line).has_value();
+    };
+    if (std::ranges::any_of(excuses, is_warning)) {
+        std::erase_if(excuses,
+                      [](const std::string& line) { return line.ends_with("is declared... no"); });
+    }
+    std::stable_partition(excuses.begin(), excuses.end(), is_warning);
+    if (excuses.size() > most_lines) excuses.resize(most_lines);
+    std::ranges::sort(excuses);  // by number
     return excuses;
 }
 

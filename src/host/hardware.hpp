@@ -9,9 +9,9 @@
 namespace weft::host {
 
 // Every word that stands below for a kind of adapter, a vendor, a module or a scheduler.
-constexpr std::array hardware_kinds{"infiniband", "roce",   "iwarp", "efa",    "slingshot",
-                                    "omni-path",  "nvidia", "amd",   "gdrdrv", "knem",
-                                    "xpmem",      "slurm",  "lsf",   "sge",    "pbs"};
+inline constexpr std::array hardware_kinds{"infiniband", "roce",   "iwarp", "efa",    "slingshot",
+                                           "omni-path",  "nvidia", "amd",   "gdrdrv", "knem",
+                                           "xpmem",      "slurm",  "lsf",   "sge",    "pbs"};
 
 struct Adapter {
     std::string name;    // "mlx5_0"

@@ -113,7 +113,7 @@ def test_an_honest_build_is_installed_and_passes(weft, net):
                    asked  built  usable  evidence
           tcp      no     yes    yes     net-info: features: tcp pthread
           threads  yes    yes    yes     net-info: features: tcp pthread
-          warp     no     no     no      net-info: no 'features:.* warp'
+          warp     no     no     no      not found in net-info
 
         """)
     assert done.stderr == "==> Found no fault\n"
@@ -394,3 +394,15 @@ def test_a_library_with_nothing_sound_in_its_prefix_is_installed_with_a_warning(
 def test_an_external_with_no_prefix_is_unknown(weft, net):
     weft.configure("packages", {"net": {"externals": [{"spec": "net@1.0+warp", "modules": ["n"]}]}})
     assert "the external net@1.0 cannot be shown to have" in weft("doctor", "net").stderr
+
+
+def test_configure_is_quoted_once_and_its_warnings_first(weft, net):
+    weft("install", "--allow-missing", "net+warp")
+    twin = "    twin: {asked: +warp, built: {in: info, yes: '^twin\\.so$'}, log: warp}\n"
+    describe(weft, "net", NET + twin)
+    (log,) = (weft.home / "store").glob("*/net-*/.weft/spack-build-out.txt")
+    checks = [f"checking for warp{n}.h... no\n" for n in range(20)]
+    log.write_text(f"whether warp is declared... no\n{''.join(checks)}WARNING: no warp here\n")
+    said = weft("doctor", "net", status=1).stderr
+    assert said.count("WARNING: no warp here") == 1 and "declared" not in said
+    assert "lacks twin, which +warp asks for\n  net-info: no 'twin.so'\n" in said
