@@ -63,15 +63,13 @@ std::optional<std::string> plain_text_of(std::string_view pattern) {
     std::string text;
     bool is_escaped = false;
     for (const char letter : pattern) {
-        if (std::exchange(is_escaped, false)) {
-            text += letter;
-        } else if (std::string_view(".*+?|([{").find(letter) != std::string_view::npos) {
-            return std::nullopt;
-        } else if (letter == '\\') {
-            is_escaped = true;
-        } else if (letter != '^' && letter != '$') {
-            text += letter;
+        if (!std::exchange(is_escaped, false)) {
+            if (std::string_view(".*+?|([{").find(letter) != std::string_view::npos)
+                return std::nullopt;
+            is_escaped = letter == '\\';
+            if (is_escaped || letter == '^' || letter == '$') continue;
         }
+        text += letter;
     }
     return text;
 }
