@@ -145,6 +145,13 @@ def test_only_what_is_written_is_asked_of_an_external(weft, net, tmp_path):
     assert rows(weft, "app")["threads"] == (False, "no", "no")
 
 
+def test_a_claim_that_is_added_after_the_install_is_checked(weft, net, tmp_path):
+    external(weft, tmp_path / "net", "net@1.0")
+    weft("install", "net")
+    external(weft, tmp_path / "net", "net@1.0+warp")
+    assert "lacks warp" in weft("doctor", "net", status=1).stderr
+
+
 def test_a_false_external_is_refused_before_anything_is_built_on_it(weft, net, tmp_path):
     external(weft, tmp_path / "net", "net@1.0+warp")
     assert rows(weft, "net", status=1)["warp"] == (True, "no", "no")

@@ -50,7 +50,9 @@ std::vector<spec::NodePtr> patients(Context& context, const config::Packages& pa
         return nodes;
     }
     const config::Package* package = packages.find(wanted.name);
-    if (nodes.empty() && package != nullptr)
+    // The store's record of an external may be older than its entry in the settings.
+    const auto is_external = [](const spec::NodePtr& node) { return node->external.has_value(); };
+    if (std::ranges::all_of(nodes, is_external) && package != nullptr)
         add_matching(package->externals, wanted, context, nodes);
     if (nodes.empty() && libraries.describe(wanted.name))
         add_matching(search_host(context, wanted.name), wanted, context, nodes);
