@@ -87,10 +87,10 @@ solve::Solution Fitting::solve_giving_way(solve::Problem problem, const recipe::
         // Refinements stand after what they refine, so they go first.
         const auto blamed = std::find_if(problem.fitted.rbegin(), problem.fitted.rend(), is_blamed);
         if (blamed == problem.fitted.rend()) return solution;
-        std::vector<std::string_view> why;
+        std::vector<std::string> why;
         for (const solve::Cause& cause : solution.causes) {
             if (!cause.origin.file.empty() && cause.origin.file != blamed->origin.file)
-                why.emplace_back(cause.text);
+                why.push_back(cause.text());
         }
         given_up[blamed->origin.str()] = why.empty() ? "it has no solution" : join(why, "; ");
     }

@@ -12,6 +12,7 @@
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
 #include "cli/doctoring.hpp"
+#include "cli/explanation.hpp"
 #include "cli/fitting.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
@@ -43,21 +44,6 @@ void resolve_hashes(spec::Spec& spec, const store::Store& store) {
         spec.hash = node->hash;
     }
     for (spec::Edge& edge : spec.edges) resolve_hashes(edge.spec, store);
-}
-
-Error no_solution(const std::vector<spec::Spec>& roots, const std::vector<solve::Cause>& causes) {
-    std::vector<std::string> names;
-    names.reserve(roots.size());
-    for (const spec::Spec& root : roots) names.push_back(root.str());
-    std::string message = "no solution for " + join(names, ", ");
-    const Terminal terminal = Terminal::of(2);
-    for (const solve::Cause& cause : causes) {
-        message += "\n  " + cause.text;
-        if (!cause.origin.file.empty()) {
-            message += "  " + terminal.paint(Style::dim, "(" + cause.origin.str() + ")");
-        }
-    }
-    return Error(message);
 }
 
 std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
@@ -97,7 +83,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         for (auto first = roots.begin(); first != roots.end(); first += together) {
             problem.roots.assign(first, first + together);
             const solve::Solution& solution = solutions.emplace_back(fitting.solve(problem));
-            if (solution.roots.empty()) throw no_solution(problem.roots, solution.causes);
+            if (solution.roots.empty()) throw refusal(problem, solution.causes, options.json);
         }
     });
     std::vector<spec::NodePtr> solved;

@@ -15,6 +15,7 @@ struct SolveOptions {
     bool deprecated = false;
     std::optional<std::string> fit;  // the file that describes the machine; empty for this one
     std::string tests;  // whose test dependencies to include: "root", "all" or nobody's
+    bool json = false;  // a refusal is also printed as data
 };
 
 // --fresh, --reuse, --reuse-deps, --deprecated and --fit.

@@ -39,9 +39,8 @@ void Encoder::constrain_compilers(Slot& slot) {
     const Need* c = slot.need(site_.package("c"));
     const Need* cxx = slot.need(site_.package("cxx"));
     if (c != nullptr && cxx != nullptr) {
-        const Lit on = because([&slot] {
-            return Cause{fmt::format("{} needs one compiler for C and C++", slot.package->name),
-                         {}};
+        const Lit on = because(Why::rule, slot.package, "c and cxx", [&slot] {
+            return Cause{about(slot.package->name), "needs one compiler for C and C++"};
         });
         for (const Option& option : c->options) {
             formula_.add({~on, ~option.taken, ~cxx->holds, uses(slot, *cxx->target, *option.slot)});
@@ -65,10 +64,15 @@ void Encoder::constrain_compilers(Slot& slot) {
                 const Lit used =
                     formula_.both(option.taken, candidate(*option.slot, compiler->hash));
                 note_compiler(slot, *need->target, compiler->hash, used);
-                const Lit on = because([&compiler] {
-                    return Cause{fmt::format("{}@{} cannot compile for the newest targets",
-                                             compiler->name, compiler->version.str()),
-                                 {}};
+                const Lit on = because(Why::rule, compiler.get(), [this, &compiler, &supported] {
+                    const auto best = std::ranges::find(supported, true) - supported.begin();
+                    return Cause{
+                        about(compiler->name,
+                              {.versions = spec::VersionSet::parse(compiler->version.str())}),
+                        best == std::ssize(supported)
+                            ? "compiles for none of this machine's targets"
+                            : fmt::format("compiles for no newer target than {}",
+                                          site_.targets()[best]->name)};
                 });
                 slot.target.restrict(formula_, formula_.both(on, used), supports);
             }
@@ -106,8 +110,10 @@ void Encoder::note_compiler(Slot& slot, const Package& language, std::string_vie
     const auto [entry, is_new] = unmixed_.try_emplace({language.name, hash});
     if (is_new) {
         entry->second = formula_.fresh();
-        const Lit on = because([] {
-            return Cause{"compilers may not be mixed", {"concretizer:compiler_mixing"}};
+        const Lit on = because(Why::compiler_mixing, nullptr, [] {
+            return Cause{.verb = "compilers may not be mixed",
+                         .origin = {"concretizer:compiler_mixing"},
+                         .configured = true};
         });
         for (const auto& [key, other] : unmixed_) {
             if (key.first == language.name && key.second != hash)
@@ -165,10 +171,11 @@ void Encoder::bound_compiler_versions(Package& compiler) {
         if (rule.kind != recipe::RuntimeRule::Kind::propagate || rule.spec.name != compiler.name)
             continue;
         Reach& reach = new_reach(spec::dep::all, false);
-        const Lit on = because([&rule] {
-            return Cause{fmt::format("the dependencies of what has {} need {}", rule.when.str(),
-                                     rule.spec.str()),
-                         {"the compiler's recipe"}};
+        const Lit on = because(Why::rule, &rule, [&rule] {
+            return Cause{
+                .verb = fmt::format("what {} builds cannot stand on what a newer one builds",
+                                    rule.spec.str()),
+                .origin = {"the compiler's recipe"}};
         });
         reach.on_edge = [this, &rule, &reach, &compiler, on](Need& need) {
             Slot& parent = *need.parent;

@@ -8,11 +8,34 @@
 namespace weft::solve {
 namespace {
 
-std::string describe_dependency(const Package& package, const spec::Spec& when,
-                                const spec::Spec& on) {
-    spec::Spec dependent = when;
-    dependent.name = package.name;
-    return fmt::format("{} needs {}", dependent.str(), on.str());
+// As `depends_on("mpich+fortran", when="^mpich")` does, which is never why mpich is there.
+bool only_refines(const recipe::Recipe& recipe, const recipe::DependencyDef& directive) {
+    return std::ranges::any_of(recipe.specs[directive.when].edges, [&](const spec::Edge& edge) {
+        return edge.spec.name == recipe.specs[directive.spec].name;
+    });
+}
+
+// The conditions under which a recipe depends on `name`, without those that another covers.
+Cause only_when(const Package& package, const std::string& name) {
+    constexpr std::size_t most_shown = 3;
+    const recipe::SpecTable& specs = package.recipe->specs;
+    Cause cause{about(package.name), fmt::format("depends on {} only when", name)};
+    for (const recipe::DependencyDef& directive : package.recipe->dependencies) {
+        if (specs[directive.spec].name != name || only_refines(*package.recipe, directive))
+            continue;
+        const spec::Spec& when = specs[directive.when];
+        if (std::ranges::any_of(cause.objects, [&](auto& other) { return when.satisfies(other); }))
+            continue;
+        std::erase_if(cause.objects,
+                      [&](const spec::Spec& other) { return other.satisfies(when); });
+        if (cause.objects.empty()) cause.origin = origin_of(directive.place);
+        cause.objects.push_back(when);
+    }
+    if (cause.objects.size() > most_shown) {
+        cause.message = fmt::format("or in {} more cases", cause.objects.size() - most_shown);
+        cause.objects.resize(most_shown);
+    }
+    return cause;
 }
 
 }  // namespace
@@ -164,13 +187,40 @@ void Encoder::declare_dependencies(Slot& slot) {
                     slot, site_.keep({.name = wanted.name}),
                     {formula_.both(applies, formula_.fresh()), types, on_others ? &when : nullptr});
             }
-            applies = formula_.both(applies, because([&package, &when, &wanted, &directive] {
-                                        return Cause{describe_dependency(package, when, wanted),
-                                                     origin_of(directive.place)};
-                                    }));
+            const Lit on =
+                because(Why::dependency, &directive, [&package, &when, &wanted, &directive] {
+                    return Cause{
+                        about(package.name, when), "needs", {wanted}, origin_of(directive.place)};
+                });
+            applies = formula_.both(applies, on);
             depend(slot, wanted,
                    {applies, types, on_others ? &when : nullptr, nullptr, directive.extends});
         }
+    }
+    if (purpose_ == Purpose::explain) allow_unwritten_edges(slot);
+}
+
+// That a conditional dependency is absent can be a cause too, so that also has a switch.
+void Encoder::allow_unwritten_edges(Slot& slot) {
+    const Package& package = *slot.package;
+    std::map<std::string_view, spec::DepTypes> conditional;
+    for (const bool is_always : {false, true}) {
+        for (const recipe::DependencyDef& directive : package.recipe->dependencies) {
+            const spec::DepTypes types = site_.types_of(package, directive);
+            if (types == 0 || (directive.when == recipe::always) != is_always) continue;
+            const std::string& name = package.recipe->specs[directive.spec].name;
+            if (is_always) {
+                conditional.erase(name);
+            } else if (!only_refines(*package.recipe, directive)) {
+                conditional[name] |= types;
+            }
+        }
+    }
+    for (const auto& [name, types] : conditional) {
+        const spec::Spec& wanted = site_.keep(about(name));
+        const Lit on = because(Why::only_when, &package, name,
+                               [&package, &wanted] { return only_when(package, wanted.name); });
+        depend(slot, wanted, {formula_.all_of({~on, slot.built, formula_.fresh()}), types});
     }
 }
 
@@ -184,10 +234,11 @@ void Encoder::apply_runtime_rules(Slot& slot) {
         }
         Lit applies = holds(slot, rule.when, slot.built);
         if (applies == no) continue;
-        applies = formula_.both(applies, because([&package, &rule] {
-                                    return Cause{describe_dependency(package, rule.when, rule.spec),
-                                                 {"the compiler's recipe"}};
-                                }));
+        const Lit on = because(Why::dependency, &rule, package.name, [&package, &rule] {
+            return Cause{
+                about(package.name, rule.when), "needs", {rule.spec}, {"the compiler's recipe"}};
+        });
+        applies = formula_.both(applies, on);
         if (rule.kind == Kind::require) {
             impose(slot, rule.spec, applies, {});
         } else {

@@ -5,19 +5,21 @@
 #include <algorithm>
 
 #include "solve/encoder.hpp"
-#include "spec/format.hpp"
 
 namespace weft::solve {
 namespace {
 
-std::string externals_of(const Package& package) {
-    std::vector<std::string> found;
-    for (const spec::NodePtr& node : *package.candidates) {
-        if (node->external) found.push_back(spec::format(*node, "{name}{@version}"));
+Cause nothing_to_build(const Package& package) {
+    Cause cause{about(package.name), package.declared.empty()
+                                         ? "has no version to build"
+                                         : "has only deprecated versions to build"};
+    cause.origin = {std::string(package.recipe->file)};
+    if (package.recipe->embedded && package.declared.empty()) {
+        cause.verb =
+            package.candidates->empty() ? "is not on this host" : "is only taken from this host";
+        cause.message = "to build it, `weft repo add spack-packages`";
     }
-    if (found.empty()) return "there is no external of it";
-    return fmt::format("its {} {}", found.size() == 1 ? "external is" : "externals are",
-                       fmt::join(found, ", "));
+    return cause;
 }
 
 }  // namespace
@@ -30,8 +32,10 @@ void Encoder::describe(Slot& slot) {
     }
     if (package.recipe == nullptr) {
         slot.stage = Slot::Stage::complete;
-        const Lit on = because([&package] {
-            return Cause{fmt::format("{} cannot be used: {}", package.name, package.trouble), {}};
+        const Lit on = because(Why::rule, &package, "recipe", [&package] {
+            return Cause{.subject = about(package.name),
+                         .verb = "cannot be used",
+                         .message = package.trouble};
         });
         formula_.imply(on, ~slot.present);
         slot.oses = site_.oses();
@@ -80,33 +84,25 @@ void Encoder::restrict_building(Slot& slot) {
     const Package& package = *slot.package;
     const Lit is_built = built(slot);
     formula_.imply(is_built, anything_built_);
-    if (package.not_buildable) {
-        const Lit on = because([&package] {
-            return Cause{
-                fmt::format("{} may not be built, and {}", package.name, externals_of(package)),
-                *package.not_buildable};
+    if (const auto& ban = package.not_buildable) {
+        const Lit on = because(Why::not_buildable, nullptr, ban->name, [&ban] {
+            return Cause{.subject = about(ban->name),
+                         .verb = "may not be built",
+                         .origin = ban->origin,
+                         .configured = true};
         });
         formula_.imply(on, ~is_built);
     }
 
     const auto is_buildable = [&](std::size_t rank) { return package.versions[rank].buildable; };
     if (std::ranges::none_of(package.versions, &VersionOption::buildable)) {
-        const Lit on = because([&package] {
-            const bool has_old = !package.declared.empty();
-            std::string text = fmt::format("{} has {} to build, and {}", package.name,
-                                           has_old ? "only deprecated versions" : "no version",
-                                           externals_of(package));
-            if (package.recipe->embedded && !has_old) text += fmt::format("; {}", from_source);
-            return Cause{std::move(text), {std::string(package.recipe->file)}};
-        });
-        formula_.imply(on, ~is_built);
+        const Why why = package.declared.empty() ? Why::must_exist : Why::deprecated;
+        formula_.imply(because(why, &package, [&package] { return nothing_to_build(package); }),
+                       ~is_built);
     } else {
-        const Lit on = because([&package] {
-            return Cause{
-                fmt::format(
-                    "{} can be built only at versions that its recipe has and does not deprecate",
-                    package.name),
-                {}};
+        const Lit on = because(Why::must_exist, &package, [&package] {
+            return Cause{about(package.name),
+                         "can be built only at the current versions of its recipe"};
         });
         slot.version.restrict(formula_, formula_.both(on, is_built), is_buildable);
     }

@@ -61,8 +61,8 @@ void Encoder::extend(Reach& reach) {
 void Encoder::forbid_cycles_through(Slot& pivot) {
     pivot.is_pivot = true;
     Reach& below_it = new_reach(spec::dep::all, false);
-    const Lit on = because([&pivot] {
-        return Cause{pivot.package->name + " cannot depend on itself, however indirectly", {}};
+    const Lit on = because(Why::rule, pivot.package, "cycles", [&pivot] {
+        return Cause{about(pivot.package->name), "cannot depend on itself, however indirectly"};
     });
     formula_.imply(on, ~reached(below_it, pivot));
     below_it.on_edge = [this, &below_it, &pivot](Need& need) {
@@ -111,22 +111,32 @@ Lit Encoder::below(std::string_view name, Slot& slot) {
     return slot.package->name == name ? no : reached(*reach, slot);
 }
 
+Lit Encoder::rivals_exclude(const Package& package) {
+    return because(Why::rule, &package, "rivals", [&package] {
+        return Cause{.verb = package.is_virtual
+                                 ? "what is linked or run together can have only one provider of"
+                                 : "what is linked or run together can have only one",
+                     .objects = {about(package.name)}};
+    });
+}
+
 void Encoder::start_rivalry(Package& package) {
     Rivalry& rivalry = rivalries_.emplace_back();
     rivalry.package = &package;
     rivalry.rivals.resize(package.is_virtual ? virtual_of(package).offers.size() : package.copies);
+    const Lit on = rivals_exclude(package);
     for (std::size_t set = 0; set <= build_sets; ++set) {
         Lits members;
         for (Rivalry::Rival& rival : rivalry.rivals) {
             members.push_back(rival.in_set.emplace_back(formula_.fresh()));
         }
-        formula_.at_most_one(members);
+        formula_.at_most_one(members, on);
     }
     if (package.is_virtual) return;
     for (Slot* slot : slots_of(package)) {
         formula_.imply(slot->present, sees(rivalry, slot->copy, *slot));
         if (slot->copy > 0 && !is_kept_first(package))
-            formula_.add({~rivalry.rivals[slot->copy].in_set.front()});
+            formula_.add({~on, ~rivalry.rivals[slot->copy].in_set.front()});
     }
 }
 

@@ -8,24 +8,6 @@ namespace {
 
 constexpr Author user{Author::Kind::request};
 
-auto asked(std::string text) {
-    return [text = std::move(text)] { return Cause{"you asked for " + text, {"command line"}}; };
-}
-
-// A node's own attributes, one a spec, so that an explanation can name only those that matter.
-std::vector<spec::Spec> parts_of(const spec::Spec& node) {
-    std::vector<spec::Spec> parts;
-    if (!node.versions.is_any()) parts.push_back({.versions = node.versions});
-    for (const spec::Variant& variant : node.variants) parts.push_back({.variants = {variant}});
-    spec::Spec rest{.repo = node.repo, .hash = node.hash, .flags = node.flags, .arch = node.arch};
-    if (!rest.empty()) parts.push_back(std::move(rest));
-    for (const spec::Edge& edge : node.edges) {
-        if (edge.direct) parts.push_back({.edges = {edge}});
-    }
-    for (spec::Spec& part : parts) part.name = node.name;
-    return parts;
-}
-
 }  // namespace
 
 // The slots that a root could be in, each with the literal that it is.
@@ -39,48 +21,59 @@ std::vector<std::pair<Slot*, Lit>> Encoder::places_of(Specs root) {
     return places;
 }
 
-void Encoder::request(Specs root) {
-    spec::Spec own = root;
-    if (Package& package = site_.package(root.name); package.is_virtual) {
+void Encoder::request(std::size_t root) {
+    const spec::Spec& whole = site_.roots()[root];
+    spec::Spec own = whole;
+    if (Package& package = site_.package(whole.name); package.is_virtual) {
         Virtual& virt = virtual_of(package);
         add_reason(*virt.users, yes);
-        formula_.imply(because(asked(root.str())), in_range(virt, std::exchange(own.versions, {})));
+        const spec::Spec range{.name = own.name, .versions = std::exchange(own.versions, {})};
+        formula_.imply(asked_for(Why::request, {root}, range), in_range(virt, range.versions));
         for (const Virtual::Offer& offer : virt.offers) {
             if (offer.users != nullptr) offer.users->rumour = no;  // it needs no user
         }
     }
     Lits somewhere;
-    for (const auto& [slot, is_it] : places_of(root)) {
+    for (const auto& [slot, is_it] : places_of(whole)) {
         somewhere.push_back(is_it);
         add_reason(*slot->parents, is_it);
         if (formula_.guess(is_it)) advance(*slot, Slot::Stage::described);
-        request_node(*slot, own, is_it, yes);
-        for (const spec::Edge& edge : root.edges) {
-            if (!edge.direct) request_below(*slot, edge, is_it);
+        request_node(*slot, {root}, own, is_it);
+        for (std::size_t edge = 0; edge < whole.edges.size(); ++edge) {
+            if (!whole.edges[edge].direct) request_below(*slot, {root, edge}, is_it);
         }
     }
     formula_.add(somewhere);
 }
 
-// To ask for any part of a node is to ask for the node, whose switch is `named`.
-void Encoder::request_node(Slot& slot, Specs node, Lit condition, Lit named) {
+Lit Encoder::asked_for(Cause::Kind kind, const Cause::Place& place, Specs part) {
+    if (purpose_ == Purpose::solve) return yes;
+    const spec::Spec& root = site_.roots()[place.root];
+    spec::Spec typed = part;
+    if (place.edge) {
+        typed = {.edges = {root.edges[*place.edge]}};
+        typed.edges.front().spec = part;
+    }
+    return because(kind, &root, typed.str(), [typed, place] {
+        return Cause{.verb = "you asked for",
+                     .objects = {typed},
+                     .origin = {"command line"},
+                     .place = place};
+    });
+}
+
+void Encoder::request_node(Slot& slot, const Cause::Place& place, Specs node, Lit condition) {
     for (spec::Spec& part : parts_of(node)) {
-        const Lit on = because(asked(part.str()));
-        formula_.imply(on, named);
+        const Lit on = asked_for(Why::request, place, part);
         impose(slot, site_.keep(std::move(part)), formula_.both(on, condition), user);
     }
 }
 
 // `^name` must be a direct dependency of the root, or one that some root links to or runs.
-void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
+void Encoder::request_below(Slot& root, const Cause::Place& place, Lit condition) {
+    const spec::Edge& edge = site_.roots()[place.root].edges[place.edge.value_or(0)];
     Package& package = site_.package(edge.spec.name);
-    const Lit named = because([&root, &edge] {
-        return Cause{
-            fmt::format("you asked for ^{}, which {} must then link to, run, or depend on directly",
-                        edge.spec.name, root.package->name),
-            {"command line"}};
-    });
-    Lit wanted = formula_.both(condition, named);
+    const Lit named = asked_for(Why::mention, place, {.name = package.name});
     if (edge.when) {
         const Lit applies = formula_.fresh();
         when_described(root, [this, &root, &edge, applies] {
@@ -88,22 +81,14 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
             formula_.imply(actual, applies);
             formula_.imply(applies, actual);
         });
-        wanted = formula_.both(wanted, applies);
+        condition = formula_.both(condition, applies);
     }
+    const Lit wanted = formula_.both(condition, named);
 
-    if (purpose_ == Purpose::explain && !site_.is_reachable(package, spec::dep::all)) {
-        const Lit on = because([&package] {
-            return Cause{fmt::format("nothing that was asked for can depend on {}", package.name),
-                         {}};
-        });
-        formula_.imply(on, ~wanted);
-    }
     for (const std::string& name : package.is_virtual ? std::vector{package.name} : edge.virtuals) {
         if (edge.when) break;
-        const Lit on = because([name] {
-            return Cause{
-                fmt::format("a virtual named after ^ must be linked to or run, as {} is not", name),
-                {}};
+        const Lit on = because(Why::rule, &site_.package(name), "linked", [name] {
+            return Cause{about(name), "is named after ^, so it must be linked to or run"};
         });
         formula_.add({~on, ~wanted, is_linked(virtual_of(site_.package(name)))});
     }
@@ -112,11 +97,17 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
     std::vector<std::pair<Slot*, Lit>> places;
     if (package.is_virtual) {
         Virtual& virt = virtual_of(package);
-        formula_.imply(wanted, in_range(virt, std::exchange(own.versions, {})));
+        const spec::Spec range{.name = own.name, .versions = std::exchange(own.versions, {})};
+        formula_.add({~condition, ~asked_for(Why::request, place, range), ~virt.present,
+                      in_range(virt, range.versions)});
         for (const Virtual::Offer& offer : virt.offers)
             places.emplace_back(offer.slot, offer.provides);
     } else {
         for (Slot* slot : slots_of(package)) places.emplace_back(slot, slot->present);
+        // Left to be found out, this would send the search on a tour for a way to a second copy.
+        Lits linked;
+        for (Slot* slot : slots_of(package)) linked.push_back(in_root_set(*slot));
+        if (linked.size() > 1) formula_.at_most_one(linked, rivals_exclude(package));
     }
 
     Lits picks;
@@ -130,24 +121,39 @@ void Encoder::request_below(Slot& root, const spec::Edge& edge, Lit condition) {
             formula_.imply(pick, provides(site_.package(name), *slot));
         }
         if (!edge.when) root.mentioned.emplace_back(slot, pick);
-        request_node(*slot, own, pick, named);
+        // Where there can be but one, "if it is there, it is so" explains with a chain from the
+        // root.
+        const bool is_the_one = purpose_ == Purpose::explain && package.copies == 1 &&
+                                edge.virtuals.empty() && slot->package->copies == 1;
+        request_node(*slot, place, own, is_the_one ? formula_.both(condition, eligible) : pick);
         if (likely) {
             formula_.expect(slot->present);
             when_described(root, [this, slot = slot] { advance(*slot, Slot::Stage::described); });
         }
-
-        const Lit shared = in_root_set(*slot);
-        when_described(root, [this, &root, slot = slot, pick, shared] {
-            formula_.add({~pick, edge_to(root, *slot), shared});
-        });
-        if (site_.roots().size() > 1) {
-            Reach& own_graph = new_reach(spec::dep::all, true);
-            mark(own_graph, root, root.present);
-            formula_.imply(pick, reached(own_graph, *slot));
-        }
+        request_way_in(root, *slot, edge, pick);
     }
     formula_.imply_any(wanted, picks);
     formula_.at_most_one(picks);
+}
+
+void Encoder::request_way_in(Slot& root, Slot& slot, const spec::Edge& edge, Lit pick) {
+    // That this holds is known only because the whole problem has no solution.
+    const Lit only_direct =
+        purpose_ == Purpose::solve ? no : because(Why::no_other_way, &edge, [&root, &edge] {
+            return Cause{edge.spec, fmt::format("cannot come in through any dependency of {}",
+                                                root.package->name)};
+        });
+    const Lit shared = in_root_set(slot);
+    when_described(root, [this, &root, &slot, pick, shared, only_direct] {
+        const Lit direct = edge_to(root, slot);
+        formula_.add({~pick, direct, shared});
+        formula_.add({~pick, direct, ~only_direct});
+    });
+    if (site_.roots().size() > 1) {
+        Reach& own_graph = new_reach(spec::dep::all, true);
+        mark(own_graph, root, root.present);
+        formula_.imply(pick, reached(own_graph, slot));
+    }
 }
 
 }  // namespace weft::solve

@@ -1,6 +1,4 @@
 // Conflicts, requirements and preferences.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "solve/encoder.hpp"
@@ -8,28 +6,20 @@
 namespace weft::solve {
 namespace {
 
-std::string named(const Package& package, spec::Spec spec) {
-    spec.name = package.name;
-    return spec.str();
-}
-
-std::string with_message(std::string text, std::string_view message) {
-    return message.empty() ? std::move(text) : fmt::format("{}: {}", text, message);
-}
-
 Cause describe_rule(const Package& owner, const Rule& rule) {
-    std::vector<std::string> alternatives;
+    Cause cause{.subject = about(owner.name, *rule.when),
+                .verb = rule.kind == Rule::Kind::conflict ? "must not be"
+                        : rule.configured                 ? "is required to be"
+                                                          : "requires",
+                .origin = origin_of(rule.place),
+                .message = std::string(rule.message),
+                .configured = rule.configured};
     for (const spec::Spec* alternative : rule.alternatives) {
-        if (!alternative->empty()) alternatives.push_back(alternative->str());
+        if (!alternative->empty()) cause.objects.push_back(*alternative);
     }
-    const std::string_view verb = rule.kind == Rule::Kind::conflict ? "must not be"
-                                  : rule.configured                 ? "is required to be"
-                                                                    : "requires";
-    const std::string text = fmt::format(
-        "{} {} {}{}", named(owner, *rule.when), verb,
-        rule.kind == Rule::Kind::one_of && alternatives.size() > 1 ? "exactly one of " : "",
-        fmt::join(alternatives, " or "));
-    return {with_message(text, rule.message), origin_of(rule.place)};
+    if (rule.kind == Rule::Kind::one_of && cause.objects.size() > 1)
+        cause.verb += " exactly one of";
+    return cause;
 }
 
 }  // namespace
@@ -45,11 +35,12 @@ void Encoder::declare_conflicts(Slot& slot) {
                     is_other ? conflicts_with_other(slot, what) : holds(slot, what, yes)};
         if (together.back() == no || !test(slot, specs[directive.when], together)) continue;
 
-        together.push_back(because([&package, &what, &directive] {
-            const spec::Spec& when = package.recipe->specs[directive.when];
-            const std::string text =
-                fmt::format("{} conflicts with {}", named(package, when), what.str());
-            return Cause{with_message(text, directive.message), origin_of(directive.place)};
+        together.push_back(because(Why::conflict, &directive, [&package, &what, &directive] {
+            return Cause{about(package.name, package.recipe->specs[directive.when]),
+                         "conflicts with",
+                         {what},
+                         origin_of(directive.place),
+                         std::string(directive.message)};
         }));
         formula_.forbid(together);
     }
@@ -99,7 +90,8 @@ std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const
                                          Lit active,
                                          const std::function<Lit(Specs)>& counts_as_asking) {
     if (active == no) return {};
-    active = formula_.both(active, because([&owner, &rule] { return describe_rule(owner, rule); }));
+    active = formula_.both(active, because(Why::requirement, &rule,
+                                           [&owner, &rule] { return describe_rule(owner, rule); }));
     const Author author{Author::Kind::requirement, &owner};
 
     Lits met;

@@ -1,7 +1,10 @@
 // A spec means one thing as a condition ("when") and another as a constraint, and in both its edges
 // reach no further than the node's direct dependencies: see `neighbours`.
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "solve/encoder.hpp"
 #include "solve/request.hpp"
 
@@ -33,6 +36,32 @@ bool was_built_with(const spec::Node& node, const spec::Edge& edge, bool is_virt
 bool has_attributes_to_test(const spec::Spec& spec) {
     return !spec.versions.is_any() || !spec.variants.empty() || !spec.flags.empty() ||
            !spec.hash.empty() || !spec.repo.empty() || spec.arch != spec::Arch{};
+}
+
+// Names the versions on either side of those that are wanted.
+Cause no_such_version(const Package& package, const spec::VersionSet& wanted) {
+    constexpr std::ptrdiff_t each_side = 2;
+    std::vector<spec::Version> known;
+    for (const VersionOption& option : package.versions) {
+        if (!option.version.is_develop() || package.versions.size() == 1)
+            known.push_back(option.version);
+    }
+    std::ranges::sort(known);
+    const auto above = std::ranges::find_if(known, [&](const spec::Version& version) {
+        return wanted.satisfies(spec::VersionSet::parse(":" + version.str()));
+    });
+    std::vector<std::string_view> near;
+    for (const auto& version : std::span(above - std::min(each_side, above - known.begin()),
+                                         above + std::min(each_side, known.end() - above)))
+        near.emplace_back(version.str());
+    return {.subject = about(package.name),
+            .verb = "has no version",
+            .objects = {{.versions = wanted}},
+            .origin = {std::string(package.recipe->file)},
+            .message = near.empty()
+                           ? ""
+                           : fmt::format("the nearest {} {}", near.size() == 1 ? "is" : "are",
+                                         join(near, ", "))};
 }
 
 }  // namespace
@@ -226,6 +255,23 @@ Lit Encoder::test_requirement(Slot& slot, Specs alternative) {
     return formula_.all_of(std::move(conjuncts));
 }
 
+Lit Encoder::lacks_version(const Package& package, const spec::VersionSet& wanted) {
+    if (purpose_ == Purpose::solve) return yes;
+    const auto retired = std::ranges::find_if(package.declared, [&](const recipe::VersionDef& old) {
+        return wanted.contains(spec::Version::parse(old.version));
+    });
+    if (retired == package.declared.end()) {
+        return because(Why::no_version, &package, wanted.str(),
+                       [&package, wanted] { return no_such_version(package, wanted); });
+    }
+    return because(Why::deprecated, &package, wanted.str(), [&package, wanted, retired] {
+        return Cause{about(package.name, {.versions = wanted}),
+                     "is deprecated",
+                     {},
+                     origin_of(retired->place)};
+    });
+}
+
 void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author author) {
     const Package& package = *slot.package;
     if (package.recipe == nullptr) return;
@@ -237,11 +283,8 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
             slot.version.restrict(formula_, condition, [&](std::size_t rank) {
                 return matches(package.versions[rank]);
             });
-        } else {
-            const Lit on = because([&package, &spec] {
-                return Cause{no_such_version(package, spec.versions), {}};
-            });
-            formula_.imply(on, ~condition);
+        } else if (!package.versions.empty() || !package.declared.empty()) {
+            formula_.imply(lacks_version(package, spec.versions), ~condition);
         }
     }
     for (const spec::Variant& variant : spec.variants) {
@@ -253,11 +296,13 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
         Lits conjuncts;
         test_attributes(slot, {.repo = spec.repo, .hash = spec.hash, .arch = spec.arch}, conjuncts);
         const Lit is_so = formula_.all_of(std::move(conjuncts));
-        formula_.imply(condition, is_so != no ? is_so : ~because([&package, &spec] {
-                           const spec::Spec part{package.name, spec.repo, spec.hash, {},
-                                                 {},           {},        spec.arch};
-                           return Cause{part.str() + " is not to be had on this machine", {}};
-                       }));
+        const auto never = [&] {
+            const spec::Spec part{package.name, spec.repo, spec.hash, {}, {}, {}, spec.arch};
+            return ~because(Why::rule, &package, part.str(), [part] {
+                return Cause{part, "is not to be had on this machine"};
+            });
+        };
+        formula_.imply(condition, is_so != no ? is_so : never());
     }
 
     const spec::Spec extras = extras_of(spec);
@@ -268,7 +313,11 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
     slot.extras.push_back({condition, &spec, author});
     if (const spec::Variant* commit = extras.variant("commit");
         commit != nullptr && !commit->values.empty()) {
-        slot.version.restrict(formula_, formula_.both(condition, slot.built),
+        const Lit on = because(Why::rule, &package, "commit", [&package] {
+            return Cause{about(package.name),
+                         "takes a commit only at a version from git that names no other"};
+        });
+        slot.version.restrict(formula_, formula_.all_of({on, condition, slot.built}),
                               [&](std::size_t rank) {
                                   const VersionOption& option = package.versions[rank];
                                   if (option.definition == nullptr) return option.version.is_git();
@@ -302,9 +351,9 @@ void Encoder::impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, A
         return was_built_with(node, edge, package.is_virtual);
     });
     Need* need = need_of(slot, package);
-    const auto never = [&](const std::string& name, std::string purpose) {
-        return ~because([&slot, &name, purpose = std::move(purpose)] {
-            return Cause{slot.package->name + " cannot depend directly on " + name + purpose, {}};
+    const auto never = [&](const std::string& name, const std::string& purpose) {
+        return ~because(Why::rule, slot.package, "%" + name + purpose, [&slot, &name, purpose] {
+            return Cause{about(slot.package->name), "cannot depend directly on " + name + purpose};
         });
     };
     formula_.add({~condition, remembered, need != nullptr ? need->holds : never(package.name, "")});

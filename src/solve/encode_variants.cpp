@@ -56,6 +56,37 @@ bool minds_being_asked(const Package& package, const VariantVars& variant, std::
     });
 }
 
+// The conditions under which a variant has `value`, or if that is empty, exists.
+Cause only_under(const Package& package, const VariantVars& variant, std::string_view value) {
+    Cause cause{about(package.name), value.empty()
+                                         ? fmt::format("has the variant {} only when", variant.name)
+                                         : fmt::format("has {}={} only when", variant.name, value)};
+    for (const VariantDef& definition : variant.definitions) {
+        cause.origin = origin_of(definition.place);
+        if (value.empty() || position(definition, value) > 0)
+            cause.objects.push_back(package.recipe->specs[definition.when]);
+    }
+    if (cause.objects.empty()) cause.verb = fmt::format("no longer has {}={}", variant.name, value);
+    return cause;
+}
+
+Cause keeps_default(const Package& package, const VariantDef& definition) {
+    Cause cause{about(package.name),
+                fmt::format("keeps its default {} unless you ask for", definition.name),
+                {},
+                origin_of(definition.place)};
+    if (definition.kind != VariantKind::boolean) {
+        cause.verb += " another";
+    } else {
+        const bool is_on = is_default(package, definition, "true");
+        cause.verb =
+            fmt::format("stays {}{} unless you ask for", is_on ? '+' : '~', definition.name);
+        cause.objects = {
+            spec::Spec::parse(fmt::format("{}{}", is_on ? '~' : '+', definition.name))};
+    }
+    return cause;
+}
+
 }  // namespace
 
 void Encoder::declare_variants(Slot& slot) {
@@ -164,11 +195,11 @@ void Encoder::define_variants(Slot& slot) {
         for (const VariantDef& definition : variant.definitions) {
             for (const VariantDef::Value& listed : definition.values) {
                 if (listed.when == recipe::always) continue;
-                const Lit on = because([&package, &definition, &listed] {
-                    return Cause{
-                        fmt::format("{} has {}={} only when {}", package.name, definition.name,
-                                    listed.text, package.recipe->specs.text(listed.when)),
-                        origin_of(definition.place)};
+                const Lit on = because(Why::variant, &listed, [&package, &definition, &listed] {
+                    return Cause{about(package.name),
+                                 fmt::format("has {}={} only when", definition.name, listed.text),
+                                 {package.recipe->specs[listed.when]},
+                                 origin_of(definition.place)};
                 });
                 const Lit condition = formula_.both(on, variant.find(listed.text)->holds);
                 impose(slot, specs[listed.when], condition, {});
@@ -201,13 +232,12 @@ void Encoder::define_value(Slot& slot, VariantVars& variant, ValueVars& value) {
         }
     }
     if (!variant.definitions.empty()) {
-        allowing.push_back(~because([&package, &variant, text = value.text] {
-            const VariantDef& last = variant.definitions.back();
-            const spec::Variant taken{std::string(variant.name), {std::string(text)}, last.kind};
-            return Cause{fmt::format("{} has {} only when {}", package.name, taken.str(),
-                                     package.recipe->specs.text(last.when)),
-                         origin_of(last.place)};
-        }));
+        // One cause serves for all the values that every definition has.
+        const auto text =
+            allowing.size() == variant.definitions.size() ? std::string_view() : value.text;
+        allowing.push_back(
+            ~because(Why::variant, variant.definitions.data(), text,
+                     [&package, &variant, text] { return only_under(package, variant, text); }));
     }
     if (slot.built != slot.present) {
         formula_.imply_any(value.holds, ways);
@@ -224,10 +254,9 @@ void Encoder::exclude_values(Slot& slot, VariantVars& variant) {
         return;
     }
     if (const ValueVars* none = variant.find("none")) {
-        const Lit on = because([&slot, &variant] {
-            return Cause{fmt::format("{} cannot have {}=none beside another value",
-                                     slot.package->name, variant.name),
-                         {}};
+        const Lit on = because(Why::variant, slot.package, variant.name, [&slot, &variant] {
+            return Cause{about(slot.package->name),
+                         fmt::format("cannot have {}=none beside another value", variant.name)};
         });
         for (const Lit other : all) {
             if (other != none->holds) formula_.add({~on, ~slot.built, ~none->holds, ~other});
@@ -266,11 +295,8 @@ void Encoder::require_values(Slot& slot) {
         for (std::size_t i = 0; i < variant.definitions.size(); ++i) {
             const VariantDef& definition = variant.definitions[i];
             if (!definition.sticky) continue;
-            const Lit on = because([&package, &definition] {
-                return Cause{
-                    fmt::format("{}'s variant {} keeps its default unless it is asked not to",
-                                package.name, definition.name),
-                    origin_of(definition.place)};
+            const Lit on = because(Why::sticky, &definition, [&package, &definition] {
+                return keeps_default(package, definition);
             });
             for (const ValueVars& value : variant.values) {
                 if (!is_default(package, definition, value.text)) continue;

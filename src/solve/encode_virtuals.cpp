@@ -39,19 +39,19 @@ void Encoder::list_offers(Virtual& virt) {
             formula_.imply(offer.provides, virt.present);
             if (package.copies > 1) offer.users = &new_support(offer.provides, package);
             if (!must_exist) continue;
-            const Lit on = because([&package, slot] {
-                return Cause{fmt::format("only an external or installed {} can provide {}",
-                                         slot->package->name, package.name),
-                             {}};
+            const Lit on = because(Why::must_exist, slot->package, "serves", [&package, slot] {
+                return Cause{about(slot->package->name),
+                             fmt::format("must be external or installed to serve as {}",
+                                         is_language(package.name) ? "a compiler" : package.name)};
             });
             formula_.add({~on, ~offer.provides, ~built(*slot)});
         }
     }
     if (package.copies == 1) {
-        formula_.at_most_one(
-            all, because([&package] {
-                return Cause{fmt::format("only one package can provide {}", package.name), {}};
-            }));
+        formula_.at_most_one(all, because(Why::rule, &package, "one", [&package] {
+                                 return Cause{.verb = "only one package can provide",
+                                              .objects = {about(package.name)}};
+                             }));
     } else {
         Counter counter(all);
         formula_.add({~counter.at_least(formula_, package.copies + 1)});
@@ -61,9 +61,11 @@ void Encoder::list_offers(Virtual& virt) {
         }
     }
     if (all.empty()) {
-        all.push_back(~because([&package] {
+        all.push_back(~because(Why::rule, &package, "none", [&package] {
             return Cause{
-                fmt::format("nothing that is external or installed provides {}", package.name), {}};
+                .verb = "nothing that is external or installed provides",
+                .objects = {about(package.name)},
+                .message = is_language(package.name) ? "`weft compiler find` adds compilers" : ""};
         }));
     }
     formula_.imply_any(virt.present, all);
@@ -118,7 +120,7 @@ void Encoder::check_offer(Virtual& virt, const Virtual::Offer& offer) {
 
     Lits able;
     recipe::Place place;
-    std::string conditions;
+    std::vector<recipe::SpecId> conditions;
     for (const recipe::ProvidesDef& directive : recipe->provides) {
         for (const recipe::SpecId id : directive.virtuals) {
             const spec::Spec& provided = recipe->specs[id];
@@ -126,25 +128,29 @@ void Encoder::check_offer(Virtual& virt, const Virtual::Offer& offer) {
             const Lit applies = holds(slot, recipe->specs[directive.when], slot.present);
             able.push_back(applies);
             place = directive.place;
-            if (purpose_ == Purpose::explain) {
-                conditions += (conditions.empty() ? "" : " or ") +
-                              std::string(recipe->specs.text(directive.when));
-            }
+            if (purpose_ == Purpose::explain) conditions.push_back(directive.when);
             if (is_root) formula_.imply_any(formula_.both(applies, virt.present), virt.by_roots);
             if (applies == no || provided.versions.is_any()) continue;
-            const Lit on = because([recipe, &directive, &provided] {
-                return Cause{fmt::format("{}{} provides {}", recipe->name,
-                                         recipe->specs.text(directive.when), provided.str()),
-                             origin_of(directive.place)};
-            });
+            const Lit on =
+                because(Why::provision, &directive, provided.name, [recipe, &directive, &provided] {
+                    return Cause{about(recipe->name, recipe->specs[directive.when]),
+                                 "provides only",
+                                 {provided},
+                                 origin_of(directive.place)};
+                });
             formula_.add({~on, ~offer.provides, ~applies, in_range(virt, provided.versions)});
         }
     }
-    able.push_back(~because([recipe, &virt, conditions, place] {
-        return Cause{fmt::format("{} provides {} only when {}", recipe->name, virt.package->name,
-                                 conditions),
-                     origin_of(place)};
-    }));
+    able.push_back(
+        ~because(Why::provision, recipe, virt.package->name, [recipe, &virt, conditions, place] {
+            Cause cause{about(recipe->name),
+                        fmt::format("provides {} only when", virt.package->name),
+                        {},
+                        origin_of(place)};
+            for (const recipe::SpecId when : conditions)
+                cause.objects.push_back(recipe->specs[when]);
+            return cause;
+        }));
     formula_.imply_any(offer.provides, able);
 }
 

@@ -5,12 +5,15 @@
 namespace weft::solve {
 
 Encoder::Encoder(Site& site, Purpose purpose)
-    : site_(site), purpose_(purpose), anything_built_(formula_.fresh()) {
+    : site_(site),
+      purpose_(purpose),
+
+      anything_built_(formula_.fresh()) {
     for (const spec::Spec& root : site.roots()) {
         for (const auto& [slot, is_it] : places_of(root))
             slot->root = formula_.either(slot->root, is_it);
     }
-    for (const spec::Spec& root : site.roots()) request(root);
+    for (std::size_t root = 0; root < site.roots().size(); ++root) request(root);
     // Guesses about any node's runtimes are only good once its likely compiler is known.
     if (Package& c = site.package("c"); c.is_virtual) {
         for (const Virtual::Offer& offer : virtual_of(c).offers) {

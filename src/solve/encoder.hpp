@@ -21,6 +21,7 @@ public:
     enum class Purpose : std::uint8_t { solve, explain };
     struct Switch {
         Lit on;
+        Cause::Kind kind;
         std::function<Cause()> describe;
     };
 
@@ -41,6 +42,7 @@ public:
 
 private:
     using Specs = const spec::Spec&;
+    using Why = Cause::Kind;
 
     // encoder.cpp: slots, supports and costs.
     std::span<Slot* const> slots_of(Package& package);
@@ -56,16 +58,27 @@ private:
     void charge(Cost cost, const Term& term, bool for_built = false);
     void charge_node(Slot& slot, Cost cost, Term term);
     void charge_node(Slot& slot, Cost if_root, Cost otherwise, const Term& term);
-    Lit because(auto&& describe) {
+    // The switch of a constraint. `key` and `detail` tell it from the others of its kind: however
+    // many clauses it takes, for however many copies of a package, it is one cause.
+    Lit because(Cause::Kind kind, const void* key, std::string_view detail, auto&& describe) {
         if (purpose_ == Purpose::solve) return yes;
-        return switches_.emplace_back(Switch{formula_.fresh(true), describe}).on;
+        const auto [entry, is_new] = switched_.try_emplace({kind, key, std::string(detail)});
+        if (is_new) {
+            entry->second = switches_.emplace_back(Switch{formula_.fresh(true), kind, describe}).on;
+        }
+        return entry->second;
+    }
+    Lit because(Cause::Kind kind, const void* key, auto&& describe) {
+        return because(kind, key, {}, describe);
     }
 
     // encode_request.cpp
     std::vector<std::pair<Slot*, Lit>> places_of(Specs root);
-    void request(Specs root);
-    void request_node(Slot& slot, Specs node, Lit condition, Lit named);
-    void request_below(Slot& root, const spec::Edge& edge, Lit condition);
+    void request(std::size_t root);
+    Lit asked_for(Cause::Kind kind, const Cause::Place& place, Specs part);
+    void request_node(Slot& slot, const Cause::Place& place, Specs node, Lit condition);
+    void request_below(Slot& root, const Cause::Place& place, Lit condition);
+    void request_way_in(Slot& root, Slot& slot, const spec::Edge& edge, Lit pick);
 
     // encode_node.cpp: a slot's two stages.
     void describe(Slot& slot);
@@ -108,6 +121,7 @@ private:
     Lit test_edge_condition(Slot& slot, const spec::Edge& edge);
     Lit test_requirement(Slot& slot, Specs alternative);
     std::vector<std::pair<Slot*, Lit>> neighbours(Slot& slot, Package& package);
+    Lit lacks_version(const Package& package, const spec::VersionSet& wanted);
     void impose_attributes(Slot& slot, Specs spec, Lit condition, Author author);
     void impose(Slot& slot, Specs spec, Lit condition, Author author);
     void impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, Author author);
@@ -121,6 +135,7 @@ private:
     void favour(Need& need, const Option& option);
     Need* depend(Slot& slot, Specs wanted, Reason reason);
     void declare_dependencies(Slot& slot);
+    void allow_unwritten_edges(Slot& slot);
     void apply_runtime_rules(Slot& slot);
     void close_needs(Slot& slot);
     void bind(Need& need, spec::DepTypes types, Lit lit);
@@ -164,6 +179,7 @@ private:
     void extend(Virtual& virt);
     void forbid_cycles_through(Slot& pivot);
     Lit below(std::string_view name, Slot& slot);
+    Lit rivals_exclude(const Package& package);
     void start_rivalry(Package& package);
     void extend(Rivalry& rivalry);
     Lit sees(Rivalry& rivalry, std::size_t rival, Slot& slot);
@@ -185,6 +201,7 @@ private:
     Formula formula_;
     Objective objective_;
     std::vector<Switch> switches_;
+    std::map<std::tuple<Cause::Kind, const void*, std::string>, Lit> switched_;
 
     std::deque<Slot> slots_;
     std::deque<std::vector<Slot*>> slots_by_package_;

@@ -4,6 +4,19 @@
 #include <cadical.hpp>
 
 namespace weft::solve {
+namespace {
+
+struct ConflictCounter final : CaDiCaL::Learner {
+    bool learning(int /*size*/) override {
+        ++count;
+        return false;
+    }
+    void learn(int /*lit*/) override {}
+
+    std::size_t count = 0;
+};
+
+}  // namespace
 
 Formula::Formula() : solver_(std::make_unique<CaDiCaL::Solver>()) {
     // These formulas are easy and solved many times over: preprocessing never pays for itself.
@@ -132,8 +145,17 @@ bool Formula::solve(std::span<const Lit> assumptions) {
     unannounced_.clear();
 
     ++size_.calls;
+    if (patience_ != 0 && size_.work > patience_) throw OutOfPatience();
+    size_.work += size_.variables;
     for (const Lit lit : assumptions) solver_->assume(lit.code);
-    if (solver_->solve() != satisfiable) return false;
+    ConflictCounter conflicts;
+    solver_->connect_learner(&conflicts);
+    const bool has_model = solver_->solve() == satisfiable;
+    solver_->disconnect_learner();
+    // As measured: a conflict takes as long as a call with none does for a fortieth of the
+    // variables.
+    size_.work += conflicts.count * size_.variables / 40;
+    if (!has_model) return false;
     model_.values_.resize(size_.variables + 1);
     for (int code = 1; code <= variables; ++code) {
         model_.values_[code] = static_cast<char>(solver_->val(code) > 0);

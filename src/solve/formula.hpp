@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -43,6 +44,8 @@ private:
     std::vector<char> values_;
 };
 
+class OutOfPatience : public std::exception {};
+
 class Formula {
 public:
     Formula();
@@ -70,13 +73,15 @@ public:
     // `yes` or `no` if every model agrees on `lit`, as far as is known without search; else `lit`.
     [[nodiscard]] Lit settled(Lit lit) const;
 
+    // After that much more Size::work, solve() throws OutOfPatience. 0 is no limit.
+    void allow(std::size_t work) { patience_ = work == 0 ? 0 : size_.work + work; }
     bool solve(std::span<const Lit> assumptions);
     [[nodiscard]] const Assignment& model() const { return model_; }  // after a true solve()
     // After a false solve(): those of its assumptions that cannot hold together.
     [[nodiscard]] Lits core(std::span<const Lit> assumptions) const;
 
     struct Size {
-        std::size_t variables = 0, clauses = 0, calls = 0;
+        std::size_t variables = 0, clauses = 0, calls = 0, work = 0;
     };
     [[nodiscard]] const Size& size() const { return size_; }
 
@@ -88,6 +93,7 @@ private:
     Lits scratch_;
     std::unordered_map<std::uint64_t, Lit> gates_;
     Size size_;
+    std::size_t patience_ = 0;
 };
 
 }  // namespace weft::solve

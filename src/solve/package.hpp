@@ -60,6 +60,12 @@ struct Rule {
     [[nodiscard]] bool takes_one() const { return kind == Kind::one_of || kind == Kind::conflict; }
 };
 
+// A `buildable: false`.
+struct Ban {
+    std::string name;  // of the package, or of a virtual that it provides
+    Origin origin;
+};
+
 struct Provider {
     struct Package* package;
     long rank;
@@ -77,8 +83,8 @@ struct Package {
     bool loaded = false;
     std::vector<Provider> providers;  // of a virtual, best first
     const recipe::Recipe* recipe = nullptr;
-    std::string trouble;                       // why there is no recipe
-    std::optional<Origin> not_buildable;       // the setting that says so
+    std::string trouble;  // why there is no recipe
+    std::optional<Ban> not_buildable;
     std::vector<recipe::VersionDef> declared;  // by the recipe or the site, newest first
     std::vector<VersionOption> versions;       // best first
     std::vector<spec::Variant> defaults;       // from the request or settings, over the recipe's
@@ -91,13 +97,6 @@ struct Package {
     // Of a virtual: compilers and C libraries are never built to serve as such.
     [[nodiscard]] bool must_exist() const { return is_language(name) || name == libc_virtual; }
 };
-
-// What to do about an embedded package that weft can only find on the host.
-constexpr std::string_view from_source =
-    "from source it builds with upstream's recipes (`weft repo add spack-packages`)";
-
-// Says that no version of `package` that may be used is in `wanted`.
-std::string no_such_version(const Package& package, const spec::VersionSet& wanted);
 
 inline Origin origin_of(const recipe::Place& place) {
     return {std::string(place.file), static_cast<int>(place.line)};

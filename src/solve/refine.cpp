@@ -114,10 +114,11 @@ bool Encoder::break_cycles(const Assignment& model) {
 }
 
 void Encoder::forbid_cycle(const std::vector<std::pair<Slot*, Lit>>& steps) {
-    Lits together{because([steps] {
-        std::string text = "these would depend on each other in a cycle: ";
-        for (const auto& step : steps) text += step.first->package->name + " -> ";
-        return Cause{text + steps.front().first->package->name, {}};
+    std::string circle;
+    for (const auto& step : steps) circle += step.first->package->name + " -> ";
+    circle += steps.front().first->package->name;
+    Lits together{because(Why::rule, nullptr, circle, [circle] {
+        return Cause{.verb = "these would depend on each other in a cycle", .message = circle};
     })};
     for (const auto& step : steps) together.push_back(step.second);
     formula_.forbid(together);
@@ -220,11 +221,14 @@ bool Encoder::provide_together(Slot& slot, const Assignment& model) {
                 if (model[same] ||
                     !together_.emplace(option.taken, other->holds, &directive).second)
                     continue;
-                const Lit on = because([recipe, &directive, &need, other] {
-                    return Cause{std::string(recipe->name) + " provides " + need.target->name +
-                                     " and " + other->target->name + " only together",
-                                 origin_of(directive.place)};
-                });
+                const Lit on =
+                    because(Why::provision, &directive, [recipe, &directive, &need, other] {
+                        return Cause{about(recipe->name),
+                                     "provides " + need.target->name + " and " +
+                                         other->target->name + " only together",
+                                     {},
+                                     origin_of(directive.place)};
+                    });
                 const Lit applies = holds(*option.slot, recipe->specs[directive.when], on);
                 formula_.add({~applies, ~option.taken, ~other->holds, same});
                 changed = true;
@@ -280,7 +284,11 @@ bool Encoder::tie_targets(const Assignment& model) {
         option.targets_tied = true;
         const Ladder& parent = need->parent->target;
         const Ladder& child = option.slot->target;
-        const Lit edge = formula_.both(option.taken, typed(*need, not_build));
+        const Lit on = because(Why::rule, nullptr, "targets", [] {
+            return Cause{.verb =
+                             "no package can link to or run one that is built for a newer target"};
+        });
+        const Lit edge = formula_.both(formula_.both(on, option.taken), typed(*need, not_build));
         const Lit differ = formula_.fresh();
         for (std::size_t rank = 0; rank < targets.size(); ++rank) {
             const Lit is =

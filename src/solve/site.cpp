@@ -1,7 +1,5 @@
 #include "solve/site.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "solve/request.hpp"
@@ -28,7 +26,6 @@ Site::Site(const Problem& problem)
     list_targets();
     find_compilers();
     rank_targets();
-    for (const spec::Spec& root : roots_) check_versions(root);
 }
 
 void Site::read_request() {
@@ -69,36 +66,6 @@ const spec::Spec& Site::expanded(const spec::Spec& written) {
     const spec::Spec*& result = expanded_[&written];
     if (result == nullptr) result = &keep(expand_toolchains(written, problem_.toolchains));
     return *result;
-}
-
-// The commonest reason for there being no solution needs no solver to explain it.
-void Site::check_versions(const spec::Spec& root) {
-    const Package& asked = load(package(root.name));
-    if (!asked.is_virtual && asked.recipe != nullptr) {
-        const auto matches = [&](const spec::Version& v) { return root.versions.contains(v); };
-        if (std::ranges::none_of(asked.versions, matches, &VersionOption::version)) {
-            std::vector<std::string_view> known;
-            for (const recipe::VersionDef& definition : asked.declared) {
-                if (!definition.deprecated) known.push_back(definition.version);
-            }
-            known.resize(std::min<std::size_t>(known.size(), 8));
-            std::string hint =
-                known.empty() ? "" : fmt::format("the newest are {}", fmt::join(known, ", "));
-            if (asked.declared.empty()) {
-                hint = "install it on the host, or name it under `externals` in packages.yaml";
-                if (asked.recipe->embedded) {
-                    const spec::Spec wanted{.name = root.name, .versions = root.versions};
-                    throw Error(fmt::format("no solution: {} is not on this host", wanted.str()),
-                                fmt::format("{};\n      {}", hint, from_source));
-                }
-            }
-            throw Error(fmt::format("no solution: {}", no_such_version(asked, root.versions)),
-                        hint);
-        }
-    }
-    for (const spec::Edge& edge : root.edges) {
-        if (!edge.when) check_versions(edge.spec);
-    }
 }
 
 bool Site::is_root(std::string_view name) const {

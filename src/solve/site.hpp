@@ -38,7 +38,7 @@ public:
     const std::vector<spec::NodePtr>& candidates(Package& package);
     // Whether a reused node leaves this dependency out of the graph that is solved.
     bool is_trimmed(const spec::Dependency& dependency);
-    [[nodiscard]] const Externals& externals() const { return externals_; }
+    Externals& externals() { return externals_; }
 
     // In site_compilers.cpp.
     [[nodiscard]] const std::vector<spec::NodePtr>& compilers() const { return compilers_; }
@@ -61,11 +61,10 @@ public:
 private:
     void read_request();
     void read_settings();
-    void check_versions(const spec::Spec& root);
 
     void load_virtual(Package& package);
     void load_recipe(Package& package);
-    std::optional<Origin> why_not_buildable(const Package& package) const;
+    std::optional<Ban> why_not_buildable(const Package& package) const;
     void rank_versions(Package& package);
     void choose_defaults(Package& package);
     void gather_rules(Package& package);

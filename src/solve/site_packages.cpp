@@ -37,17 +37,6 @@ std::vector<spec::Spec> propagated_preferences(const spec::Edge& edge) {
 
 }  // namespace
 
-std::string no_such_version(const Package& package, const spec::VersionSet& wanted) {
-    const bool is_deprecated =
-        std::ranges::any_of(package.declared, [&](const recipe::VersionDef& old) {
-            return wanted.contains(spec::Version::parse(old.version));
-        });
-    const std::string matching = wanted.is_any() ? "" : " matching @" + wanted.str();
-    if (!is_deprecated) return fmt::format("{} has no version{}", package.name, matching);
-    return fmt::format("{} has only deprecated versions{} (--deprecated allows them)", package.name,
-                       matching);
-}
-
 Package& Site::load(Package& package) {
     if (std::exchange(package.loaded, true)) return package;
     if (package.is_virtual) {
@@ -118,19 +107,18 @@ void Site::load_recipe(Package& package) {
 }
 
 // A package's own setting yields to `buildable: false` on a virtual that it provides.
-std::optional<Origin> Site::why_not_buildable(const Package& package) const {
+std::optional<Ban> Site::why_not_buildable(const Package& package) const {
     for (const recipe::ProvidesDef& provides : package.recipe->provides) {
         for (const recipe::SpecId id : provides.virtuals) {
-            const config::Package* settings =
-                problem_.packages.find(package.recipe->specs[id].name);
-            if (settings != nullptr && settings->buildable == false) {
-                return settings->buildable_origin;
-            }
+            const std::string& name = package.recipe->specs[id].name;
+            const config::Package* settings = problem_.packages.find(name);
+            if (settings != nullptr && settings->buildable == false)
+                return Ban{name, settings->buildable_origin};
         }
     }
     const config::Package* settings = problem_.packages.find(package.name);
     if (settings == nullptr || !settings->buildable) settings = &problem_.packages.all;
-    if (settings->buildable == false) return settings->buildable_origin;
+    if (settings->buildable == false) return Ban{package.name, settings->buildable_origin};
     return std::nullopt;
 }
 

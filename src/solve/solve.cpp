@@ -39,19 +39,18 @@ std::vector<Criterion> criteria_of(const Costs& costs) {
     return criteria;
 }
 
-}  // namespace
-
-Solution solve(const Problem& problem) {
+Solution solve_patiently(const Problem& problem) {
     Solution solution;
     Stopwatch stopwatch(solution.timers);
     Site site(problem);
     stopwatch.lap("set-up");
     Encoder encoder(site, Encoder::Purpose::solve);
+    encoder.formula().allow(problem.patience);
     stopwatch.lap("encode");
     const std::optional<Optimum> optimum = optimise(encoder);
     stopwatch.lap("optimise");
     const Formula::Size& size = encoder.formula().size();
-    solution.effort = {encoder.recipes_read(), size.variables, size.clauses, size.calls};
+    solution.effort = {encoder.recipes_read(), size.variables, size.clauses, size.calls, size.work};
 
     if (optimum) {
         solution.roots = extract(site, encoder, optimum->model);
@@ -62,12 +61,22 @@ Solution solve(const Problem& problem) {
                         join(faults, "\n  "));
         }
         stopwatch.lap("check");
-    } else {
+    } else if (problem.explains) {
         solution.causes = explain(site, encoder);
         stopwatch.lap("explain");
     }
     solution.warnings = std::move(site.warnings());
     return solution;
+}
+
+}  // namespace
+
+Solution solve(const Problem& problem) {
+    try {
+        return solve_patiently(problem);
+    } catch (const OutOfPatience&) {
+        return {.gave_up = true};
+    }
 }
 
 }  // namespace weft::solve

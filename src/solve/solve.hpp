@@ -11,6 +11,7 @@
 #include "config/packages.hpp"
 #include "host/host.hpp"
 #include "recipe/catalog.hpp"
+#include "solve/cause.hpp"
 #include "spec/node.hpp"
 
 namespace weft::solve {
@@ -37,12 +38,15 @@ struct Problem {
     std::function<std::optional<std::string>(const recipe::Recipe&, const spec::Version&,
                                              const recipe::VersionDef*)>
         commit_of;
-};
+    bool explains = true;      // else a refusal comes without its causes, and sooner
+    std::size_t patience = 0;  // the most Effort::work, if it is not 0
 
-// One of the constraints that cannot hold together.
-struct Cause {
-    std::string text;
-    Origin origin;
+    // The same under other settings.
+    [[nodiscard]] Problem under(const config::Packages& others,
+                                const config::Concretizer& other) const {
+        return {roots, tests,   catalog,   others,      other,     toolchains, fitted,
+                host,  libc_of, installed, search_host, commit_of, explains,   patience};
+    }
 };
 
 struct Criterion {
@@ -61,6 +65,7 @@ struct Effort {
     std::size_t variables = 0;
     std::size_t clauses = 0;
     std::size_t calls = 0;  // to the SAT solver
+    std::size_t work = 0;   // a clock that reads the same on every run: about 5 million a second
 };
 
 struct Solution {
@@ -70,6 +75,7 @@ struct Solution {
     std::vector<std::string> warnings;
     std::vector<Timer> timers;
     Effort effort;
+    bool gave_up = false;  // out of patience, so there may be a solution after all
 };
 
 // Throws an Error for a request that names an unknown package or variant.

@@ -40,7 +40,7 @@ void agrees(const World& world) {
     const Solution solution = solve_or_refuse(stage.problem());
     const Picture picture = picture_of(solution, stage);
     RC_LOG() << "solver: " << rc::toString(picture) << "\nbest: " << rc::toString(verdict->best);
-    for (const Cause& cause : solution.causes) RC_LOG() << "\ncause: " << cause.text;
+    for (const Cause& cause : solution.causes) RC_LOG() << "\ncause: " << cause.text();
 
     RC_ASSERT(solution.roots.empty() == verdict->best.empty());
     RC_ASSERT(solution.roots.empty() != solution.causes.empty());

@@ -104,7 +104,7 @@ Solution solve_or_refuse(const Problem& problem) {
         return solve(problem);
     } catch (const Error& error) {
         if (std::string_view(error.what()).find("fault in weft") != std::string_view::npos) throw;
-        return {.causes = {{error.what()}}};
+        return {.causes = {{.verb = error.what()}}};
     }
 }
 

@@ -49,6 +49,7 @@ int run_solve(Arguments& args, Context& context) {
     std::vector<std::string> words;
     args.positional("SPEC", words, "what to solve", Presence::required);
     args.parse();
+    options.json = output.is_json();
 
     for (const solve::Solution& solution : solve_specs(context, words, options)) {
         if (timers) print_timers(solution);

@@ -14,6 +14,7 @@ int run_spec(Arguments& args, Context& context) {
     std::vector<std::string> words;
     args.positional("SPEC", words, "what to solve", Presence::required);
     args.parse();
+    options.json = output.is_json();
 
     output.print(concretize(context, words, options), context);
     return 0;

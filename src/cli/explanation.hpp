@@ -1,0 +1,21 @@
+// The causes of a refusal, and what to change, for a person and for a script.
+#pragma once
+
+#include "solve/advice.hpp"
+
+namespace weft::cli {
+
+// "openmpi/package.py:728" for a recipe; any other place in full.
+std::string short_origin(const Origin& origin);
+
+// Indented lines, each after a newline, with their origins in a column. At most `room` of them.
+std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::Catalog& catalog,
+                        std::size_t room);
+
+// A JSON array.
+std::string causes_json(const std::vector<solve::Cause>& causes);
+
+// Looks for changes that would help. With `json`, also prints it all to standard output.
+Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json);
+
+}  // namespace weft::cli
