@@ -148,6 +148,12 @@ std::vector<Line> condense(std::vector<Cause> causes, const recipe::Catalog& cat
         const Cause& first = causes.front();
         lines.push_back({request_text({causes.begin(), others}, first.verb), first.origin});
     }
+    // Alone, it clashes with what no recipe says.
+    if (causes.size() == 1 && causes[0].kind == Cause::Kind::mention) {
+        lines.push_back({fmt::format(
+            "{} is no direct dependency, and nothing that is linked or run can depend on it",
+            causes[0].objects[0].edges[0].spec.name)});
+    }
     causes = merge_versions({others, causes.end()}, causes, catalog);
 
     const auto predicate = [](Cause cause) {

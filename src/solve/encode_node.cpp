@@ -17,7 +17,9 @@ Cause nothing_to_build(const Package& package) {
     if (package.recipe->embedded && package.declared.empty()) {
         cause.verb =
             package.candidates->empty() ? "is not on this host" : "is only taken from this host";
-        cause.message = "to build it, `weft repo add spack-packages`";
+        cause.message =
+            "name it under `externals`; from source it builds with upstream's recipes "
+            "(`weft repo add spack-packages`)";
     }
     return cause;
 }

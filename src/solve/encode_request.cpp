@@ -139,7 +139,12 @@ void Encoder::request_below(Slot& root, const Cause::Place& place, Lit condition
 void Encoder::request_way_in(Slot& root, Slot& slot, const spec::Edge& edge, Lit pick) {
     // That this holds is known only because the whole problem has no solution.
     const Lit only_direct =
-        purpose_ == Purpose::solve ? no : because(Why::no_other_way, &edge, [&root, &edge] {
+        purpose_ == Purpose::solve ? no : because(Why::no_other_way, &edge, [&root, &slot, &edge] {
+            if (root.need(*slot.package) == nullptr) {
+                return Cause{edge.spec, fmt::format("is no dependency of {}, and nothing that it "
+                                                    "links to or runs can bring it in",
+                                                    root.package->name)};
+            }
             return Cause{edge.spec, fmt::format("cannot come in through any dependency of {}",
                                                 root.package->name)};
         });

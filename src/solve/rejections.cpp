@@ -69,11 +69,12 @@ std::string objection_to(const spec::Node& node, const Package& package, Site& s
             }
         }
     }
-    return "does not fit the rest";
+    return {};  // it would do, but for the other causes
 }
 
-void list_copies(Package& package, Site& site, const std::vector<Cause>& causes, Cause& cause) {
-    if (site.load(package).recipe == nullptr) return;
+// Says whether there is any.
+bool list_copies(Package& package, Site& site, const std::vector<Cause>& causes, Cause& cause) {
+    if (site.load(package).recipe == nullptr) return false;
     std::vector<spec::NodePtr> copies = site.externals().named(package.name);
     std::ranges::copy_if(site.candidates(package), std::back_inserter(copies),
                          [](const spec::NodePtr& node) { return !node->external; });
@@ -81,8 +82,10 @@ void list_copies(Package& package, Site& site, const std::vector<Cause>& causes,
         const std::string label =
             node->external ? "the external " + spec::format(*node, "{name}{@version} in {prefix}")
                            : "the installed " + spec::format(*node, spec::short_format);
-        cause.rejected.push_back(label + " " + objection_to(*node, package, site, causes));
+        if (const std::string why = objection_to(*node, package, site, causes); !why.empty())
+            cause.rejected.push_back(fmt::format("{} {}", label, why));
     }
+    return !copies.empty();
 }
 
 }  // namespace
@@ -96,10 +99,10 @@ void note_rejections(std::vector<Cause>& causes, Site& site) {
         Package& package = site.package(cause.subject.name);
         if (std::ranges::count(listed, &package) > 0) continue;
         listed.push_back(&package);
-        if (!package.is_virtual) list_copies(package, site, all, cause);
+        bool exists = !package.is_virtual && list_copies(package, site, all, cause);
         for (const Provider& provider : package.providers)
-            list_copies(*provider.package, site, all, cause);
-        if (cause.rejected.empty() && cause.message.empty())
+            exists |= list_copies(*provider.package, site, all, cause);
+        if (!exists && cause.message.empty())
             cause.verb += ", and there is no external or install of it";
     }
 }

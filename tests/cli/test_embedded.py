@@ -69,9 +69,9 @@ def test_every_value_of_every_variant_reaches_the_build(cluster, name):
             wanted = f"{name} {variant['name']}={value}"
             tries = [f"{wanted} @={each['version']}" for each in recipe["versions"]]
             results = {each: cluster("spec", "--json", each, status=None) for each in tries}
-            assert any(result.stdout for result in results.values()), results
+            assert any(result.returncode == 0 for result in results.values()), results
             for request, result in results.items():
-                if result.stdout:
+                if result.returncode == 0:
                     document = json.loads(result.stdout)
                     requests.append(request)
                     documents += [document, without(cluster, document, variant, value)]
@@ -141,5 +141,5 @@ def test_the_launcher_gets_the_schedulers_of_open_mpi(cluster):
 
 def test_cuda_over_a_ucx_without_it_is_refused_naming_both(cluster):
     message = cluster("spec", "openmpi+cuda fabrics=ucx ^ucx~cuda", status=1).stderr
-    assert "you asked for ucx~cuda" in message
+    assert "you asked for openmpi+cuda fabrics=ucx ^ucx~cuda" in message
     assert "openmpi+cuda fabrics=ucx needs ucx+cuda" in message
