@@ -66,6 +66,14 @@ bool clashes(const spec::Spec& wanted, std::vector<Cause> causes) {
     return false;
 }
 
+bool any_overlap(const std::vector<spec::VersionSet>& sets) {
+    for (auto first = sets.begin(); first != sets.end(); ++first) {
+        const auto meets = [&](const spec::VersionSet& other) { return first->intersects(other); };
+        if (std::any_of(first + 1, sets.end(), meets)) return true;
+    }
+    return false;
+}
+
 // Nothing if the one sentence would claim more than the causes do.
 std::optional<Cause> merged(std::vector<Cause> alike, const std::vector<Cause>& all,
                             const recipe::Catalog& catalog) {
@@ -80,20 +88,30 @@ std::optional<Cause> merged(std::vector<Cause> alike, const std::vector<Cause>& 
     // conflicts.
     const bool has_result =
         whole.kind == Cause::Kind::dependency || whole.kind == Cause::Kind::provision;
+    // Two requirements do not offer a choice, as two conflicts make a wider one.
+    const bool objects_add_up =
+        whole.kind == Cause::Kind::conflict || whole.kind == Cause::Kind::no_version;
+    Cause subject{whole.subject};
+    const std::size_t in_subject = versioned_parts(subject).size();
     int conditions = 0;
+    bool conditions_overlap = false;  // then both results hold at once, which may be the clash
     bool results_differ = false;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (std::ranges::count(sets[i], sets[i].front()) == std::ssize(sets[i])) continue;
         if (has_result && parts[i].first == whole.objects.data()) {
             results_differ = true;
+        } else if (i >= in_subject && !objects_add_up) {
+            return std::nullopt;
         } else {
             ++conditions;
+            conditions_overlap = any_overlap(sets[i]);
         }
         const bool is_virtual = !catalog.providers(parts[i].second).empty();
         parts[i].first->versions =
             as_ranges(sets[i], is_virtual ? nullptr : catalog.find(parts[i].second));
     }
-    if (conditions > 1 || (results_differ && conditions == 0)) return std::nullopt;
+    if (conditions > 1 || (results_differ && (conditions == 0 || conditions_overlap)))
+        return std::nullopt;
     if (results_differ && whole.objects.front().versions.is_any()) return std::nullopt;
     if (results_differ && whole.kind == Cause::Kind::dependency &&
         !clashes(whole.objects.front(), all)) {

@@ -44,21 +44,23 @@ public:
     // The same with no recipe read.
     std::optional<Lits> obvious_clash(Kinds counts) { return obvious_clash(switches_of(counts)); }
 
-    // Drops the latest first, so that of two explanations the one nearer the request survives.
+    // The solver's own rules stay on until the rest is settled: refining never ends on a model with
+    // a cycle, which can also hold up nodes that no root leads to.
     std::vector<Cause> minimal(Lits suspects) {
-        Lits needed;
-        while (!suspects.empty()) {
-            const Lit dropped = suspects.back();
-            suspects.pop_back();
-            Lits rest = needed;
-            rest.insert(rest.end(), suspects.begin(), suspects.end());
-            auto core = obvious_clash(rest);
-            if (!core) core = clash_among([&] { return rest; }, longest_check);
-            if (core) {
-                std::erase_if(suspects, [&](Lit on) { return std::ranges::count(*core, on) == 0; });
-            } else {
-                needed.push_back(dropped);
-            }
+        const auto with_rules = [&](const Lits& on) {
+            Lits all = switches_of([](CauseKind kind) { return kind == CauseKind::rule; });
+            all.insert(all.begin(), on.begin(), on.end());
+            return all;
+        };
+        const Lits rules = with_rules({});
+        std::erase_if(suspects, [&](Lit on) { return std::ranges::count(rules, on) > 0; });
+        Lits needed = sift({}, std::move(suspects), [&](const Lits& rest) {
+            const auto core = obvious_clash(with_rules(rest));
+            return core ? core : clash_among([&] { return with_rules(rest); }, longest_check);
+        });
+        if (auto core = obvious_clash(with_rules(needed))) {
+            std::erase_if(*core, [&](Lit on) { return std::ranges::count(needed, on) > 0; });
+            needed = sift(needed, *core, [&](const Lits& rest) { return obvious_clash(rest); });
         }
         std::vector<Cause> causes;
         for (const Encoder::Switch& each : encoder_.switches()) {
@@ -69,6 +71,22 @@ public:
     }
 
 private:
+    // Drops the latest first, so that of two explanations the one nearer the request survives.
+    static Lits sift(Lits needed, Lits suspects, const auto& clash_of) {
+        while (!suspects.empty()) {
+            const Lit dropped = suspects.back();
+            suspects.pop_back();
+            Lits rest = needed;
+            rest.insert(rest.end(), suspects.begin(), suspects.end());
+            if (const std::optional<Lits> core = clash_of(rest)) {
+                std::erase_if(suspects, [&](Lit on) { return std::ranges::count(*core, on) == 0; });
+            } else {
+                needed.push_back(dropped);
+            }
+        }
+        return needed;
+    }
+
     [[nodiscard]] Lits switches_of(Kinds counts) const {
         Lits on;
         for (const Encoder::Switch& each : encoder_.switches()) {

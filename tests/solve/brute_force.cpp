@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "solve/rulebook.hpp"
 
 namespace weft::solve {
@@ -46,20 +47,25 @@ void charge(Bill& bill, std::string_view name, long built, long reused = 0) {
     if (reused != 0) bill[std::string(name) + ", reused"] = reused;
 }
 
+constexpr long most_tries = 3000;  // with constraints lifted, when graphs abound
 constexpr int unset = -1;
 // For each package the place of its choice; for each virtual, its provider.
 using Picks = std::array<int, most_names>;
+using Whims = std::vector<std::optional<bool>>;
 
 // What follows from some picks. Conditions are all positive, so edges only ever appear as more is
 // picked, and no edge can be its own reason.
 class Graph {
 public:
-    Graph(const Rulebook& book, const Picks& picks) : book_(book), picks_(picks) {
-        for (const Asks& root : book.request) {
-            roots_.set(root.front().name);
-            for (const Ask& ask : root) {
-                named_[root.front().name].set(ask.name);
-                impose(ask);
+    Graph(const Rulebook& book, const Picks& picks, const Whims& whims)
+        : book_(book), picks_(picks), whims_(whims) {
+        for (const std::vector<Wish>& root : book.request) {
+            roots_.set(root.front().ask.name);
+            for (const Wish& wish : root) {
+                const bool is_named = applies(wish.whim);
+                if (is_named) named_[root.front().ask.name].set(wish.ask.name);
+                if (is_named || picks_[wish.ask.name] != unset) impose(wish.ask);
+                for (const Ask& ask : wish.hopes) impose_if_met(ask);
             }
         }
         for (bool grew = true; grew;) {
@@ -70,6 +76,8 @@ public:
     }
 
     [[nodiscard]] bool is_broken() const { return is_broken_; }
+
+    [[nodiscard]] Whim next_whim() const { return undecided_; }
 
     [[nodiscard]] std::optional<std::size_t> next_to_pick() const {
         for (std::size_t p = 0; p < book_.packages; ++p) {
@@ -124,6 +132,16 @@ private:
         insist(is_virtual(ask.name) ? pick != unset : pick == unset || ask.met_by[pick]);
     }
 
+    void impose_if_met(const Ask& ask) {
+        const int pick = picks_[ask.name];
+        if (!is_virtual(ask.name) && pick != unset && ask.met_by[pick]) impose(ask);
+    }
+
+    bool applies(Whim whim) {
+        if (whim && !whims_[*whim] && !undecided_) undecided_ = whim;
+        return !whim || whims_[*whim] == true;
+    }
+
     void connect(std::size_t p, std::size_t name, bool is_build_only) {
         if (is_virtual(name) && picks_[name] == unset) return insist(false);
         const std::size_t child = is_virtual(name) ? picks_[name] : name;
@@ -137,9 +155,12 @@ private:
         if (choice(p).install) return follow_install(p);
         if (!choice(p).is_built()) return;
         for (const Entry::Dependency& dependency : book_.entries[p].dependencies) {
-            if (!holds(p, dependency.when)) continue;
-            impose(dependency.ask, true);
+            if (!holds(p, dependency.when) || !applies(dependency.whim)) continue;
+            dependency.whim ? impose_if_met(dependency.ask) : impose(dependency.ask, true);
             connect(p, dependency.ask.name, dependency.is_build_only);
+        }
+        for (const auto& [what, when] : book_.entries[p].conflicts) {
+            insist(!holds(p, what) || !holds(p, when));
         }
     }
 
@@ -170,16 +191,33 @@ private:
         return reached;
     }
 
+    // A cause rules out one cycle, "a -> b -> a", or all that pass through a package.
+    [[nodiscard]] bool has_forbidden_cycle(std::size_t p) const {
+        if (!below(edges_[p], edges_)[p]) return false;
+        return book_.kept.says(Cause::Kind::rule, book_.entries[p].name,
+                               "cannot depend on itself") ||
+               book_.kept.any(Cause::Kind::rule, [&](const Cause& cause) {
+                   const auto words = split_words(cause.message);
+                   bool is_there = cause.verb.ends_with("cycle");
+                   for (std::size_t i = 2; is_there && i < words.size(); i += 2)
+                       is_there = edges_[book_.index_of(words[i - 2])][book_.index_of(words[i])];
+                   return is_there;
+               });
+    }
+
     // No cycle; and each `^name` is a direct dependency of its root, or linked or run below it.
     bool has_valid_shape() {
-        for_each_node([&](std::size_t p) { insist(!below(edges_[p], edges_)[p]); });
+        for_each_node([&](std::size_t p) { insist(!has_forbidden_cycle(p)); });
         const Names unified = roots_ | below(roots_, runtime_edges_);
-        for (const Asks& request : book_.request) {
-            const std::size_t root = request.front().name;
+        for (const std::vector<Wish>& request : book_.request) {
+            const std::size_t root = request.front().ask.name;
             const Names reached = below(Names().set(root), edges_).set(root);
-            for (const Ask& ask : request) {
-                insist(unified[ask.name] || edges_[root][ask.name]);
-                insist(is_virtual(ask.name) || reached[ask.name]);
+            for (const Wish& wish : request) {
+                if (!applies(wish.whim)) continue;
+                const std::size_t name = wish.ask.name;
+                const std::size_t p = is_virtual(name) ? picks_[name] : name;
+                insist(edges_[root][p] || (unified[p] && !wish.must_be_direct));
+                insist(is_virtual(name) ? unified[name] || !wish.must_be_linked : reached[name]);
             }
         }
         return !is_broken_;
@@ -190,9 +228,9 @@ private:
         if (!used_[v]) return insist(false);
         const std::size_t provider = picks_[v];
         const auto offers = [&](std::size_t p) {
-            std::vector<const Ask*> found;
+            std::vector<const Entry::Provision*> found;
             for (const Entry::Provision& each : book_.entries[p].provides) {
-                if (each.ask.name == v && holds(p, each.when)) found.push_back(&each.ask);
+                if (each.ask.name == v && holds(p, each.when)) found.push_back(&each);
             }
             return found;
         };
@@ -201,8 +239,13 @@ private:
             [&](std::size_t p) { insist(!roots_[p] || roots_[provider] || offers(p).empty()); });
 
         // One version has to suit all that is offered and all that is asked.
-        std::vector<const Ask*> limits = offers(provider);
-        insist(!limits.empty());
+        insist(!offers(provider).empty() ||
+               !book_.kept.says(Cause::Kind::provision, book_.entries[provider].name,
+                                "provides " + book_.entries[v].name));
+        std::vector<const Ask*> limits;
+        for (const Entry::Provision* each : offers(provider)) {
+            if (each->limits_version) limits.push_back(&each->ask);
+        }
         for (const auto& [ask, by_dependent] : imposed_) {
             if (ask->name == v) limits.push_back(ask);
         }
@@ -229,6 +272,9 @@ private:
 
     void judge_requirement(std::size_t owner, const Entry::Requirement& requirement,
                            const auto& is_met) {
+        const auto all_met = std::ranges::count_if(requirement.alternatives, is_met);
+        if (requirement.exactly_one ? all_met != 1 : all_met == 0)
+            return insist(!requirement.is_kept);
         long met = 0;
         for (const Asks& alternative : requirement.alternatives) {
             if (is_met(alternative)) {
@@ -239,7 +285,6 @@ private:
             }
             if (met == 0) ++score_.requirements;
         }
-        insist(requirement.exactly_one ? met == 1 : met > 0);
     }
 
     // Requirements bind what is reused too; conflicts do not.
@@ -248,9 +293,6 @@ private:
         for (const Entry::Requirement& requirement : entry.requirements) {
             if (!holds(p, requirement.when)) continue;
             judge_requirement(p, requirement, [&](const Asks& asks) { return holds(p, asks); });
-        }
-        for (const auto& [what, when] : entry.conflicts) {
-            insist(!choice(p).is_built() || !holds(p, what) || !holds(p, when));
         }
     }
 
@@ -277,8 +319,13 @@ private:
             for (const auto& value : definition.values) {
                 if (own == node.values.end() || !own->second.contains(std::string(value.text)))
                     continue;
-                insist(node.has(recipe.specs[value.when]));
-                insert(set, recipe.specs[value.when].variants);
+                if (value.when == recipe::always) continue;
+                if (node.has(book_.excused(recipe.specs[value.when], recipe.name))) {
+                    insert(set, recipe.specs[value.when].variants);
+                } else {
+                    insist(!book_.kept.cites(Cause::Kind::variant, recipe.name,
+                                             definition.place.line, "has " + own->first + "="));
+                }
             }
         }
         for (auto each = node.variants.rbegin(); node.is_built() && each != node.variants.rend();
@@ -318,7 +365,9 @@ private:
             }
             for (const std::string& value : usual) {
                 if (values.contains(value)) continue;
-                insist(!definition->sticky || !node.is_built() || mentions(set, name));
+                insist(!definition->sticky || !node.is_built() || mentions(set, name) ||
+                       !book_.kept.cites(Cause::Kind::sticky, book_.entries[p].name,
+                                         definition->place.line));
                 if (definition->kind != spec::Variant::Kind::multi) continue;
                 ++cost(p, roots_[p] ? root_defaults : defaults);
             }
@@ -327,6 +376,8 @@ private:
 
     const Rulebook& book_;
     const Picks& picks_;
+    const Whims& whims_;
+    Whim undecided_;
     bool demands_are_free_ = true;
     Names roots_, needed_, used_;
     std::array<Names, most_names> named_, edges_, runtime_edges_;
@@ -337,10 +388,12 @@ private:
 
 class Search {
 public:
-    Search(const Stage& stage, bool demands_are_free)
-        : book_(stage), demands_are_free_(demands_are_free) {
+    Search(const Stage& stage, bool demands_are_free, Kept kept = {})
+        : book_(stage, std::move(kept)), demands_are_free_(demands_are_free), whims_(book_.whims) {
         picks_.fill(unset);
     }
+
+    [[nodiscard]] bool gave_up() const { return tried_ > most_tries; }
 
     Verdict run() {
         pick_providers(book_.packages);
@@ -365,13 +418,20 @@ private:
     }
 
     void pick_packages() {
-        Graph graph(book_, picks_);
+        if (book_.kept.causes && (best_ || ++tried_ > most_tries)) return;  // any one will do
+        Graph graph(book_, picks_, whims_);
         if (graph.is_broken()) return;
         if (const auto p = graph.next_to_pick()) {
             for (picks_[*p] = 0; picks_[*p] < std::ssize(book_.entries[*p].choices); ++picks_[*p]) {
                 pick_packages();
             }
             picks_[*p] = unset;
+        } else if (const Whim whim = graph.next_whim()) {
+            for (const bool applies : {false, true}) {
+                whims_[*whim] = applies;
+                pick_packages();
+            }
+            whims_[*whim].reset();
         } else if (const auto score = graph.score(demands_are_free_)) {
             if (!best_ || *score <= *best_) keep(*score);
         }
@@ -395,6 +455,8 @@ private:
     const Rulebook book_;
     const bool demands_are_free_;
     Picks picks_{};
+    Whims whims_;
+    long tried_ = 0;
     std::optional<Score> best_;
     Verdict verdict_;
 };
@@ -403,6 +465,12 @@ private:
 
 Verdict brute_force(const Stage& stage, bool demands_are_free) {
     return Search(stage, demands_are_free).run();
+}
+
+std::optional<bool> can_hold_together(const Stage& stage, std::vector<Cause> causes) {
+    Search search(stage, true, {std::move(causes)});
+    const bool found = !search.run().best.empty();
+    return search.gave_up() ? std::nullopt : std::optional(found);
 }
 
 Bill bill_of(const Solution& solution) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -31,6 +32,10 @@ struct Verdict {
 // With `demands_are_free` off, a value costs even where a dependent asks for it. That is not
 // Spack's rule; it shows in which worlds the rule matters. Throws Malformed.
 Verdict brute_force(const Stage& stage, bool demands_are_free = true);
+
+// Whether any graph meets these constraints, the world's others being lifted. Throws Malformed.
+// Nothing if there are too many graphs to try.
+std::optional<bool> can_hold_together(const Stage& stage, std::vector<Cause> causes);
 
 Bill bill_of(const Solution& solution);
 Picture picture_of(const Solution& solution, const Stage& stage);

@@ -28,13 +28,15 @@ std::set<std::string_view> variant_names(const Recipe& recipe) {
 }
 
 std::vector<Choice> with_each_value(const std::vector<Choice>& choices, const Recipe& recipe,
-                                    std::string_view name) {
+                                    std::string_view name, const Kept& kept) {
+    const std::string verb = "has the variant " + std::string(name);
     std::vector<Choice> result;
     for (const Choice& choice : choices) {
         const VariantDef* definition = definition_for(choice, recipe, name);
         if (definition == nullptr) {
             result.push_back(choice);
-            continue;
+            if (kept.says(Cause::Kind::variant, recipe.name, verb)) continue;
+            definition = &*std::ranges::find(recipe.variants, name, &VariantDef::name);
         }
         for (unsigned subset = 1; subset < 1U << definition->values.size(); ++subset) {
             std::set<std::string> values;
@@ -46,6 +48,22 @@ std::vector<Choice> with_each_value(const std::vector<Choice>& choices, const Re
         }
     }
     return result;
+}
+
+std::vector<Choice> builds(const Recipe& recipe, std::set<Version> versions,
+                           const std::vector<Choice>& existing, const Kept& kept) {
+    std::vector<Choice> choices;
+    if (versions.empty() ? !kept.says(Cause::Kind::deprecated, recipe.name, "has only")
+                         : !kept.says(Cause::Kind::must_exist, recipe.name)) {
+        for (const Choice& each : existing) versions.insert(each.version);
+        if (versions.empty())
+            choices.push_back({.version = Version::parse("0"), .is_versionless = true});
+    }
+    for (const Version& version : versions) choices.push_back({.version = version});
+    for (const std::string_view name : variant_names(recipe)) {
+        choices = with_each_value(choices, recipe, name, kept);
+    }
+    return choices;
 }
 
 Choice external_choice(const spec::Spec& written, const Recipe& recipe) {
@@ -91,7 +109,8 @@ void rank_versions(std::vector<Choice>& choices, std::set<Version> known, const 
 }  // namespace
 
 bool Choice::has(const spec::Spec& attributes) const {
-    return attributes.versions.contains(version) &&
+    return (is_versionless ? attributes.versions.is_any()
+                           : attributes.versions.contains(version)) &&
            std::ranges::all_of(attributes.variants, [&](const spec::Variant& wanted) {
                const auto own = values.find(wanted.name);
                return own != values.end() && std::ranges::includes(own->second, wanted.values);
@@ -120,7 +139,7 @@ const config::Package& settings_for(std::string_view name, const Stage& stage) {
     return found == named.end() ? none : found->second;
 }
 
-std::vector<Choice> choices_for(const Recipe& recipe, const Stage& stage) {
+std::vector<Choice> choices_for(const Recipe& recipe, const Stage& stage, const Kept& kept) {
     const config::Package& settings = settings_for(recipe.name, stage);
     const config::Concretizer& concretizer = stage.problem().concretizer;
     if (recipe.versions.empty()) throw Malformed(std::string(recipe.name));
@@ -129,11 +148,7 @@ std::vector<Choice> choices_for(const Recipe& recipe, const Stage& stage) {
     std::vector<Choice> choices;
     for (const recipe::VersionDef& each : recipe.versions) {
         if (each.deprecated && !concretizer.allow_deprecated) continue;
-        const Version& version = *declared.insert(Version::parse(each.version)).first;
-        if (settings.buildable.value_or(true)) choices.push_back({.version = version});
-    }
-    for (const std::string_view name : variant_names(recipe)) {
-        choices = with_each_value(choices, recipe, name);
+        declared.insert(Version::parse(each.version));
     }
     for (const config::External& external : settings.externals) {
         choices.push_back(external_choice(external.spec, recipe));
@@ -141,6 +156,10 @@ std::vector<Choice> choices_for(const Recipe& recipe, const Stage& stage) {
     for (const spec::NodePtr& node : stage.problem().installed(recipe.name)) {
         if (concretizer.reuse == config::Concretizer::Reuse::none) break;
         choices.emplace_back(choice_of(*node)).install = node;
+    }
+    if (settings.buildable.value_or(true) || !kept.says(Cause::Kind::not_buildable, recipe.name)) {
+        const std::vector<Choice> built = builds(recipe, declared, choices, kept);
+        choices.insert(choices.begin(), built.begin(), built.end());
     }
 
     for (Choice& choice : choices) {

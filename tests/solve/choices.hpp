@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "solve/kept.hpp"
 #include "solve/world.hpp"
 
 namespace weft::solve {
@@ -23,6 +24,7 @@ struct Choice {
     spec::Version version;
     std::map<std::string, std::set<std::string>, std::less<>> values;
     spec::NodePtr install;
+    bool is_versionless = false;  // built, in spite of having no version to build
 
     // The definitions in force.
     std::vector<const recipe::VariantDef*> variants;
@@ -36,7 +38,7 @@ struct Choice {
 
 Choice choice_of(const spec::Node& node);
 
-std::vector<Choice> choices_for(const recipe::Recipe& recipe, const Stage& stage);
+std::vector<Choice> choices_for(const recipe::Recipe& recipe, const Stage& stage, const Kept& kept);
 
 // The package's entry in packages.yaml, or an empty one.
 const config::Package& settings_for(std::string_view name, const Stage& stage);

@@ -12,8 +12,16 @@ namespace {
 
 using fmt::format;
 
-// Packages stop growing at this many combinations of versions and variants.
-constexpr long most_combinations = 1500;
+// Chances are in percent.
+struct Shape {
+    std::size_t fewest_packages = 3;
+    std::size_t more_packages = 5;
+    long most_combinations = 1500;  // of versions and variants, at which packages stop growing
+    std::size_t detour = 40;
+    std::size_t sticky = 8;
+    std::size_t allow_deprecated = 70;
+    std::size_t fussy = 0;  // added to each chance that the request asks for something
+};
 
 struct Sketch {
     std::string name;
@@ -24,13 +32,13 @@ struct Sketch {
 
 class Generator {
 public:
-    explicit Generator(std::uint64_t seed) : random_(seed) {}
+    Generator(std::uint64_t seed, Shape shape) : shape_(shape), random_(seed) {}
 
     World run() {
-        sketches_.resize(3 + below(5));
+        sketches_.resize(shape_.fewest_packages + below(shape_.more_packages));
         for (std::size_t i = 0; i < sketches_.size(); ++i) sketches_[i].name = format("p{}", i);
-        if (chance(40)) plant_detour();
-        while (combinations_ * 7 < most_combinations && chance(92)) grow(pick(sketches_));
+        if (chance(shape_.detour)) plant_detour();
+        while (combinations_ * 7 < shape_.most_combinations && chance(92)) grow(pick(sketches_));
         for (const Sketch& sketch : sketches_) add_versions(sketch);
         while (virtuals_.size() < 2 && chance(45)) add_virtual();
         for (std::size_t i = 1; i < sketches_.size(); ++i)
@@ -42,7 +50,7 @@ public:
         }
         add_request();
         world_.fresh = chance(10);
-        world_.allow_deprecated = chance(70);
+        world_.allow_deprecated = chance(shape_.allow_deprecated);
         return std::move(world_);
     }
 
@@ -115,9 +123,9 @@ private:
             const std::string initial = is_multi     ? one_of({R"("a")", R"("b")", R"("a,b")"})
                                         : has_values ? one_of({R"("a")", R"("b")"})
                                                      : one_of({"True", "False"});
-            write(sketch,
-                  format(R"(variant("{}", default={}{}{}{}{}))", name, initial, values,
-                         is_multi ? ", multi=True" : "", chance(8) ? ", sticky=True" : "", tail));
+            write(sketch, format(R"(variant("{}", default={}{}{}{}{}))", name, initial, values,
+                                 is_multi ? ", multi=True" : "",
+                                 chance(shape_.sticky) ? ", sticky=True" : "", tail));
         };
         const std::string last =
             chance(30) ? format(R"(conditional("c"{}))", own_when()) : R"("c")";
@@ -266,12 +274,25 @@ private:
 
     void add_request() {
         const auto other = [&]() -> Sketch& { return sketches_[1 + below(sketches_.size() - 1)]; };
-        world_.request = asking(sketches_[0], 25);
-        if (chance(18)) world_.request += " ^" + asking(other(), 60);
-        if (!virtuals_.empty() && chance(8)) world_.request += " ^" + pick(virtuals_) + range(3);
-        if (chance(10)) world_.request += " " + asking(other(), 30);
+        world_.request = asking(sketches_[0], 25 + shape_.fussy);
+        if (chance(18 + shape_.fussy)) world_.request += " ^" + asking(other(), 60 + shape_.fussy);
+        if (!virtuals_.empty() && chance(8 + shape_.fussy))
+            world_.request += " ^" + pick(virtuals_) + range(3);
+        if (chance(10)) world_.request += " " + asking(other(), 30 + shape_.fussy);
+        if (shape_.fussy > 0 && chance(2)) ask_for_unknown_version(other());
     }
 
+    // No recipe has it. An external may, but then it lacks a variant.
+    void ask_for_unknown_version(const Sketch& sketch) {
+        world_.request = format("p0 ^{}@7", sketch.name);
+        if (chance(50)) return;
+        write(sketch, R"(variant("extra", default=False))");
+        world_.settings = {
+            format(R"({0}: {{externals: [{{spec: "{0}@7", prefix: /opt}}]}})", sketch.name)};
+        world_.request += "+extra";
+    }
+
+    Shape shape_;
     std::mt19937_64 random_;
     World world_;
     std::vector<Sketch> sketches_;
@@ -283,7 +304,18 @@ private:
 }  // namespace
 
 World random_world(std::uint64_t seed) {
-    return Generator(seed).run();
+    return Generator(seed, {}).run();
+}
+
+World cramped_world(std::uint64_t seed) {
+    constexpr Shape cramped{.fewest_packages = 3,
+                            .more_packages = 2,
+                            .most_combinations = 150,
+                            .detour = 0,
+                            .sticky = 30,
+                            .allow_deprecated = 30,
+                            .fussy = 20};
+    return Generator(seed, cramped).run();
 }
 
 }  // namespace weft::solve

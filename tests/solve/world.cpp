@@ -85,6 +85,12 @@ Stage::Stage(const World& world)
     problem_.roots = spec::Spec::parse_all(world.request);
 }
 
+void Stage::apply(const Change& change) {
+    packages_ = change.packages;
+    concretizer_ = change.concretizer;
+    problem_.roots = change.roots;
+}
+
 // As a store does, keeps one object for each hash.
 void Stage::install(const std::string& request) {
     const auto stored = [&](const spec::NodePtr& node) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "solve/advice.hpp"
 #include "solve/memory_catalog.hpp"
 #include "solve/solve.hpp"
 
@@ -26,6 +27,8 @@ std::ostream& operator<<(std::ostream& out, const World& world);
 
 // In random_world.cpp.
 World random_world(std::uint64_t seed);
+// A smaller one, of which more is asked, so that it often has no solution.
+World cramped_world(std::uint64_t seed);
 
 // Each world that is `world` with one thing taken away. Some name what is no longer there.
 std::vector<World> smaller_worlds(const World& world);
@@ -38,6 +41,8 @@ public:
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const MemoryCatalog& catalog() const { return catalog_; }
     [[nodiscard]] const std::vector<spec::NodePtr>& store() const { return store_; }
+
+    void apply(const Change& change);
 
 private:
     void install(const std::string& request);
