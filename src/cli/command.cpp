@@ -76,6 +76,32 @@ struct Arguments::Parser {
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
 
+    // Also takes `-json` for `--json`, and `--reuse-d` for `--reuse-deps`.
+    [[nodiscard]] std::string guess_option(std::string_view word) const {
+        word = word.substr(0, word.find('='));
+        word.remove_prefix(std::min(word.find_first_not_of('-'), word.size()));
+        if (word.size() < 2) return {};
+        std::vector<std::string_view> names;
+        for (const CLI::Option* option : app.get_options())
+            names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+        std::vector<std::string> near = nearest(word, names);
+        if (near.empty()) {
+            std::erase_if(names, [&](std::string_view each) { return !each.starts_with(word); });
+            near.assign(names.begin(), names.end());
+        }
+        return near.empty() ? "" : "did you mean --" + join(near, " or --") + "?";
+    }
+
+    [[nodiscard]] UsageError misuse(const std::string& message,
+                                    const std::string& guess = {}) const {
+        return UsageError(message, guess.empty() ? fmt::format("see `{} --help`", name) : guess);
+    }
+
+    void refuse_option(const std::string& word) const {
+        if (is_option(word))
+            throw misuse(fmt::format("unknown option '{}'", word), guess_option(word));
+    }
+
     void print_help() const {
         Rows arguments;
         Rows options;
@@ -161,15 +187,16 @@ void Arguments::option(const char* names, const char* value_name, int& target, c
 void Arguments::choice(const char* names, std::vector<std::string> choices, std::string& target,
                        const char* help) {
     const std::string listed = CLI::detail::join(choices, "|");
-    parser_->add(
-        names, listed, help,
-        [=, this, &target, choices = std::move(choices)](const std::string& value) {
-            if (std::ranges::find(choices, value) == choices.end()) {
-                throw misuse(fmt::format("{} takes {}, not '{}'",
-                                         CLI::detail::split(names, ',').back(), listed, value));
-            }
-            target = value;
-        });
+    parser_->add(names, listed, help,
+                 [=, this, &target, choices = std::move(choices)](const std::string& value) {
+                     if (std::ranges::find(choices, value) == choices.end()) {
+                         throw parser_->misuse(
+                             fmt::format("{} takes {}, not '{}'",
+                                         CLI::detail::split(names, ',').back(), listed, value),
+                             did_you_mean(value, {choices.begin(), choices.end()}));
+                     }
+                     target = value;
+                 });
 }
 
 void Arguments::positional(const char* name, std::string& target, const char* help,
@@ -210,9 +237,7 @@ std::vector<std::string> Arguments::read_options() {
 void Arguments::parse() {
     std::vector<std::string> words = read_options();
     const auto dashes = std::ranges::find(words, "--");
-    for (const auto& word : std::span(words.begin(), dashes)) {
-        if (is_option(word)) throw misuse(fmt::format("unknown option '{}'", word));
-    }
+    for (const auto& word : std::span(words.begin(), dashes)) parser_->refuse_option(word);
     if (dashes != words.end()) {
         const auto rest = words.erase(dashes);
         if (const auto& all = parser_->positionals; !all.empty() && all.back().follows_dashes) {
@@ -244,7 +269,7 @@ Arguments::Chosen Arguments::choose(std::span<const Command> commands) {
     if (words.empty()) throw misuse(fmt::format("`{}` needs a command", parser_->name));
     const std::string word = std::move(words.front());
     words.erase(words.begin());
-    if (is_option(word)) throw misuse(fmt::format("unknown option '{}'", word));
+    parser_->refuse_option(word);
 
     std::vector<std::string_view> names;
     for (const Command& command : commands) {
@@ -254,9 +279,8 @@ Arguments::Chosen Arguments::choose(std::span<const Command> commands) {
         }
         names.emplace_back(command.name);
     }
-    const std::string problem = fmt::format("`{}` has no command '{}'", parser_->name, word);
-    if (auto hint = did_you_mean(word, names); !hint.empty()) throw UsageError(problem, hint);
-    throw misuse(problem);
+    throw parser_->misuse(fmt::format("`{}` has no command '{}'", parser_->name, word),
+                          did_you_mean(word, names));
 }
 
 int Arguments::dispatch(std::initializer_list<Command> commands, Context& context) {
@@ -265,7 +289,7 @@ int Arguments::dispatch(std::initializer_list<Command> commands, Context& contex
 }
 
 UsageError Arguments::misuse(const std::string& message) const {
-    return UsageError(message, fmt::format("see `{} --help`", parser_->name));
+    return parser_->misuse(message);
 }
 
 }  // namespace weft::cli

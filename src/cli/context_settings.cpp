@@ -1,13 +1,36 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <set>
 
 #include "base/layout.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/context.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "host/host.hpp"
 
 namespace weft::cli {
+namespace {
+
+// A file such as package.yaml or packages.yml would otherwise be passed over in silence.
+void warn_of_misnamed_files(const std::filesystem::path& folder) {
+    const std::vector<std::string_view> sections{"concretizer", "config", "mirrors",
+                                                 "packages",    "repos",  "toolchains"};
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        const std::filesystem::path& file = entry.path();
+        const std::string stem = file.stem();
+        const bool is_yaml = file.extension() == ".yaml";
+        if (is_yaml ? std::ranges::count(sections, stem) > 0 : file.extension() != ".yml") continue;
+        for (const std::string& meant : nearest(stem, sections, 1))
+            warn(fmt::format("{}: weft ignores this file; did you mean {}.yaml?", file.native(),
+                             meant));
+    }
+}
+
+}  // namespace
 
 const host::Host& Context::host() {
     return once(host_, host::Host::detect);
@@ -21,6 +44,7 @@ const config::Scopes& Context::scopes() {
             if (said.insert(message).second) warn(message);  // a section may be read twice
         };
         scopes.pass_over("include.yaml", "name each included folder with -C");
+        for (const config::Scope& scope : scopes.list) warn_of_misnamed_files(scope.folder);
         return scopes;
     });
 }

@@ -16,6 +16,7 @@
 #include "cli/fitting.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
+#include "cli/slips.hpp"
 #include "config/settings.hpp"
 #include "recipe/index.hpp"
 #include "solve/request.hpp"
@@ -83,7 +84,9 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         for (auto first = roots.begin(); first != roots.end(); first += together) {
             problem.roots.assign(first, first + together);
             const solve::Solution& solution = solutions.emplace_back(fitting.solve(problem));
-            if (solution.roots.empty()) throw refusal(problem, solution.causes, options.json);
+            if (!solution.roots.empty()) continue;
+            warn_of_slips(context, {});
+            throw refusal(problem, solution.causes, options.json);
         }
     });
     std::vector<spec::NodePtr> solved;
@@ -91,6 +94,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         std::ranges::for_each(solution.warnings, warn);
         solved.insert(solved.end(), solution.roots.begin(), solution.roots.end());
     }
+    warn_of_slips(context, solved);
     fitting.report(solved);
     warn_of_mismatches(context, solved);
     return solutions;

@@ -144,21 +144,27 @@ const Recipe* Index::find(std::string_view name, std::string_view repo) const {
 
 const Recipe& Index::get(std::string_view name, std::string_view repo) const {
     if (const auto* recipe = find(name, repo)) return *recipe;
-    if (repo.empty()) throw unknown(name);
-    require_repository(repo);
-    throw Error(fmt::format("the repository '{}' has no package '{}'", repo, name),
-                did_you_mean(name, names(repo)));
+    throw unknown(repo.empty() ? std::string(name) : fmt::format("{}.{}", repo, name));
 }
 
 void Index::require_repository(std::string_view repo) const {
-    if (std::ranges::find(repositories(), repo, &Repository::name) == repositories().end()) {
-        throw Error(fmt::format("no repository has the namespace '{}'", repo),
-                    "`weft repo list` shows those there are");
-    }
+    std::vector<std::string_view> known;
+    for (const Repository& repository : repositories()) known.emplace_back(repository.name);
+    if (std::ranges::count(known, repo) > 0) return;
+    const std::string guess = did_you_mean(repo, known);
+    throw Error(fmt::format("no repository has the namespace '{}'", repo),
+                guess.empty() ? "`weft repo list` shows those there are" : guess);
 }
 
 Error Index::unknown(std::string_view name) const {
     if (name.empty()) return Error("the spec names no package");
+    if (const auto dot = name.rfind('.'); dot != std::string_view::npos) {
+        const std::string_view repo = name.substr(0, dot);
+        require_repository(repo);
+        name.remove_prefix(dot + 1);
+        return Error(fmt::format("the repository '{}' has no package '{}'", repo, name),
+                     did_you_mean(name, names(repo)));
+    }
     if (const auto offers = providers(name); !offers.empty()) {
         return Error(fmt::format("'{}' is a virtual package, which has no recipe", name),
                      "it is provided by " + join(offers, ", "));

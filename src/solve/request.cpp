@@ -15,6 +15,17 @@ bool lists(const recipe::VariantDef& definition, std::string_view value) {
            std::ranges::count(definition.defaults, value) > 0;
 }
 
+std::string value_hint(std::string_view value, const std::vector<std::string_view>& values) {
+    // A value may hold these characters, so `a=b+c` is read as one.
+    for (std::size_t at = 1; (at = value.find_first_of("+~%^@", at)) != std::string_view::npos;
+         ++at) {
+        if (std::ranges::count(values, value.substr(0, at)) > 0)
+            return fmt::format("a blank is missing before {}", value.substr(at));
+    }
+    const std::string guess = value.size() > 1 ? did_you_mean(value, values) : "";
+    return guess.empty() ? fmt::format("the values are {}", fmt::join(values, ", ")) : guess;
+}
+
 std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recipe& recipe,
                              const recipe::VariantDef& definition, const spec::Variant& variant) {
     const auto refuse = [&](std::string_view why, std::string hint = {}) {
@@ -29,7 +40,7 @@ std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recip
         std::vector<std::string_view> values;
         for (const auto& listed : definition.values) values.push_back(listed.text);
         return refuse(fmt::format("'{}' is not one of its values", value),
-                      fmt::format("the values are {}", fmt::join(values, ", ")));
+                      value_hint(value, values));
     }
     const bool is_default = std::ranges::equal(variant.values, definition.defaults);
     if (definition.validated && !is_default && !variant.values.empty()) {
@@ -40,17 +51,51 @@ std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recip
     return std::nullopt;
 }
 
-void check_node(const recipe::Catalog& catalog, const spec::Spec& node) {
-    const std::string& target = node.arch.target;
-    if (!target.empty() && target.find_first_of(":,") == std::string::npos &&
-        spec::find_target(target) == nullptr) {
-        throw Error(fmt::format("unknown target '{}'", target));
-    }
-    for (const spec::Edge& edge : node.edges) {
-        for (const std::string& name : edge.virtuals) {
-            if (!catalog.providers(name).empty()) continue;
-            throw Error(fmt::format("'{}' is not a virtual package", name));
+void check_targets(std::string_view ranges) {
+    for (const std::string_view range : split(ranges, ',')) {
+        for (const std::string_view name : split(range, ':')) {
+            if (name.empty() || spec::find_target(name) != nullptr) continue;
+            std::vector<std::string_view> known;
+            for (const spec::Target& target : spec::all_targets()) known.emplace_back(target.name);
+            throw Error(fmt::format("unknown target '{}'", name), did_you_mean(name, known));
         }
+    }
+}
+
+void check_virtuals(const recipe::Catalog& catalog, const spec::Edge& edge) {
+    for (const std::string& name : edge.virtuals) {
+        if (!catalog.providers(name).empty()) continue;
+        std::vector<std::string_view> provided;
+        if (const recipe::Recipe* recipe = catalog.find(edge.spec.name)) {
+            for (const recipe::ProvidesDef& directive : recipe->provides) {
+                for (const recipe::SpecId id : directive.virtuals)
+                    provided.emplace_back(recipe->specs[id].name);
+            }
+        }
+        const std::string guess = did_you_mean(name, provided);
+        throw Error(fmt::format("'{}' is not a virtual package", name),
+                    guess.empty() ? "`weft providers` lists those that are" : guess);
+    }
+}
+
+// Any package may follow `%`, but a slip there is likeliest to be in one of these.
+void check_compiler(const recipe::Catalog& catalog, const config::Toolchains& toolchains,
+                    const std::string& name) {
+    if (!catalog.providers(name).empty() || catalog.find(name) != nullptr) return;
+    std::vector<std::string_view> known = catalog.tagged("compiler");
+    for (const std::string_view package : std::vector(known))
+        known.push_back(spec::legacy_compiler_name(package));
+    for (const auto& toolchain : toolchains) known.emplace_back(toolchain.first);
+    if (const std::string guess = did_you_mean(name, known); !guess.empty())
+        throw Error(fmt::format("there is no compiler, toolchain or package '{}'", name), guess);
+}
+
+void check_node(const recipe::Catalog& catalog, const config::Toolchains& toolchains,
+                const spec::Spec& node) {
+    check_targets(node.arch.target);
+    for (const spec::Edge& edge : node.edges) {
+        check_virtuals(catalog, edge);
+        if (edge.direct) check_compiler(catalog, toolchains, edge.spec.name);
     }
     if (!catalog.providers(node.name).empty()) return;
 
@@ -121,9 +166,10 @@ std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe:
     return error;
 }
 
-void check_names(const recipe::Catalog& catalog, const spec::Spec& root) {
+void check_names(const recipe::Catalog& catalog, const config::Toolchains& toolchains,
+                 const spec::Spec& root) {
     if (root.name.empty()) throw Error(fmt::format("'{}' names no package", root.str()));
-    for_each_node(root, [&](const spec::Spec& node) { check_node(catalog, node); });
+    for_each_node(root, [&](const spec::Spec& node) { check_node(catalog, toolchains, node); });
 }
 
 }  // namespace weft::solve

@@ -29,7 +29,8 @@ std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe:
                                    const spec::Variant& variant);
 
 // Throws an Error for an unknown package, virtual, variant, value or target anywhere in `root`.
-void check_names(const recipe::Catalog& catalog, const spec::Spec& root);
+void check_names(const recipe::Catalog& catalog, const config::Toolchains& toolchains,
+                 const spec::Spec& root);
 
 // Calls `visit` with `spec` and with each spec on an edge below it.
 void for_each_node(const spec::Spec& spec, auto&& visit) {

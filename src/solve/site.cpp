@@ -32,7 +32,7 @@ void Site::read_request() {
     for (const spec::Spec& written : problem_.roots) {
         spec::Spec& root = roots_.emplace_back(expand_toolchains(written, problem_.toolchains));
         name_host_defaults(root, problem_.host);
-        check_names(catalog_, root);
+        check_names(catalog_, problem_.toolchains, root);
     }
     oses_ = {problem_.host.os};
     for (const spec::Spec& root : roots_) {

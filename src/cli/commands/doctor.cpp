@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/doctor_output.hpp"
 #include "cli/doctoring.hpp"
@@ -10,6 +11,7 @@
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "host/host.hpp"
+#include "recipe/index.hpp"
 #include "runs/runner.hpp"
 
 namespace weft::cli {
@@ -56,7 +58,16 @@ std::vector<spec::NodePtr> patients(Context& context, const config::Packages& pa
         add_matching(package->externals, wanted, context, nodes);
     if (nodes.empty() && libraries.describe(wanted.name))
         add_matching(search_host(context, wanted.name), wanted, context, nodes);
-    if (nodes.empty()) some_installs(context.store(), wanted);  // throws, and says what is near
+    if (!nodes.empty()) return nodes;
+
+    auto known = context.index().names();
+    if (!wanted.name.empty() && !std::ranges::binary_search(known, wanted.name)) {
+        std::erase_if(
+            known, [&](std::string_view name) { return !libraries.describe(std::string(name)); });
+        if (const auto guess = did_you_mean(wanted.name, known); !guess.empty())
+            throw Error("no installed package matches " + wanted.str(), guess);
+    }
+    some_installs(context.store(), wanted);  // throws, and says what is near
     return nodes;
 }
 

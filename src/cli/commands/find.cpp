@@ -138,9 +138,11 @@ std::string as_json(const Installs& installs, bool dependencies) {
 Installs search(const store::Store& store, const std::vector<std::string>& words,
                 const Filter& filter) {
     auto installs = words.empty() ? store.all() : Installs();
-    for (const auto& wanted : spec::Spec::parse_arguments(words)) {
+    const auto specs = spec::Spec::parse_arguments(words);
+    for (const auto& wanted : specs) {
         std::ranges::move(store.matching(wanted), std::back_inserter(installs));
     }
+    if (installs.empty() && specs.size() == 1) some_installs(store, specs[0]);  // says what is near
     std::erase_if(installs, [&](const auto& install) { return filter.rejects(install); });
     if (installs.empty() && !words.empty()) {
         throw Error("no installed package matches " + join(words, " "));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/listing.hpp"
@@ -14,8 +15,9 @@ namespace {
 std::vector<std::string> offers(const spec::Spec& wanted, const recipe::Index& index) {
     const auto names = index.providers(wanted.name);
     if (names.empty()) {
+        const std::string guess = did_you_mean(wanted.name, index.virtuals());
         throw Error(fmt::format("'{}' is not a virtual package", wanted.str()),
-                    "`weft providers` lists those that are");
+                    guess.empty() ? "`weft providers` lists those that are" : guess);
     }
     std::vector<std::string> found;
     for (const auto name : names) {

@@ -70,8 +70,11 @@ const config::Repo& entry_called(const std::string& word, Context& context) {
         });
     }
     if (found != entries.end()) return *found;
+    std::vector<std::string_view> names;
+    for (const auto& entry : entries) names.emplace_back(entry.name);
+    const std::string guess = did_you_mean(word, names);
     throw Error(fmt::format("there is no repository '{}'", word),
-                "`weft repo list` shows them all");
+                guess.empty() ? "`weft repo list` shows them all" : guess);
 }
 
 void refuse_clashes(const config::Repo& added, const std::vector<recipe::Repository>& repositories,
