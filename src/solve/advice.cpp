@@ -123,7 +123,13 @@ private:
     [[nodiscard]] std::vector<Edit> edits_for(const std::vector<Cause>& causes,
                                               const Change& now) const {
         std::vector<Edit> edits;
-        for (const Cause& cause : causes) add_permission(cause, edits);
+        const auto may_be_retired = [&](const Cause& cause) { return rules_out_deprecated(cause); };
+        if (!now.concretizer.allow_deprecated && std::ranges::any_of(causes, may_be_retired)) {
+            edits.push_back(worded("add --deprecated", [](Change& change) {
+                change.concretizer.allow_deprecated = true;
+            }));
+        }
+        for (const Cause& cause : causes) add_sticky_edit(cause, edits);
         for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
             if (cause->kind == Cause::Kind::request) add_request_edits(*cause, edits);
         }
@@ -148,12 +154,20 @@ private:
         return edits;
     }
 
-    static void add_permission(const Cause& cause, std::vector<Edit>& edits) {
-        if (cause.kind == Cause::Kind::deprecated) {
-            edits.push_back(worded("add --deprecated", [](Change& change) {
-                change.concretizer.allow_deprecated = true;
-            }));
-        }
+    // A cause about some versions of a package may leave others that are only deprecated.
+    [[nodiscard]] bool rules_out_deprecated(const Cause& cause) const {
+        if (cause.kind == Cause::Kind::deprecated) return true;
+        const spec::Spec& subject = cause.subject;
+        if (subject.versions.is_any() || !problem_.catalog.providers(subject.name).empty())
+            return false;
+        const recipe::Recipe* recipe = problem_.catalog.find(subject.name);
+        return recipe != nullptr && std::ranges::any_of(recipe->versions, [&](const auto& each) {
+                   return each.deprecated &&
+                          !subject.versions.contains(spec::Version::parse(each.version));
+               });
+    }
+
+    static void add_sticky_edit(const Cause& cause, std::vector<Edit>& edits) {
         if (cause.kind != Cause::Kind::sticky || cause.objects.empty()) return;
         const spec::Spec wanted = about(cause.subject.name, cause.objects.front());
         edits.push_back(worded("ask for " + wanted.str(), [wanted](Change& change) {
