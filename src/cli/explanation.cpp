@@ -52,7 +52,7 @@ std::string short_origin(const Origin& origin) {
 }
 
 std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::Catalog& catalog,
-                        std::size_t room) {
+                        std::size_t room, int fd) {
     std::vector<solve::Line> rows;
     for (const solve::Line& line : condense(causes, catalog)) {
         rows.push_back(line);
@@ -73,7 +73,7 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
         if (!row.origin.file.empty() && row.text.size() <= widest_column)
             column = std::max(column, row.text.size());
     }
-    const Terminal terminal = Terminal::of(2);
+    const Terminal terminal = Terminal::of(fd);
     std::string text;
     for (const solve::Line& row : rows) {
         text += "\n  ";

@@ -9,8 +9,9 @@ namespace weft::cli {
 std::string short_origin(const Origin& origin);
 
 // Indented lines, each after a newline, with their origins in a column. At most `room` of them.
+// `fd` is the stream that they are for.
 std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::Catalog& catalog,
-                        std::size_t room);
+                        std::size_t room, int fd = 2);
 
 // A JSON array.
 std::string causes_json(const std::vector<solve::Cause>& causes);

@@ -96,7 +96,7 @@ solve::Solution Fitting::solve_giving_way(solve::Problem problem, const recipe::
     }
 }
 
-solve::Solution Fitting::solve(solve::Problem problem) {
+solve::Solution Fitting::solve(solve::Problem& problem) {
     if (!is_asked_for_) return solve::solve(problem);
     problem.host.target = target_;
     const solve::PickedRecipes recipes(problem);
@@ -114,6 +114,7 @@ solve::Solution Fitting::solve(solve::Problem problem) {
         solve_giving_way(alone, recipes, given_up, wish.package());
     }
     solve::Solution solution = solve_giving_way(problem, recipes, given_up);
+    problem.fitted = requirements(recipes, given_up);
     given_up_.merge(given_up);
     return solution;
 }

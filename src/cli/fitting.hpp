@@ -13,7 +13,8 @@ public:
     Fitting(Context& context, const std::optional<std::string>& file);
 
     // What cannot be had is given up, one wish at a time, until only the request is to blame.
-    solve::Solution solve(solve::Problem problem);
+    // `problem` is left as it was solved.
+    solve::Solution solve(solve::Problem& problem);
     void report(const std::vector<spec::NodePtr>& roots);
 
 private:

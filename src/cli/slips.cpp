@@ -55,7 +55,8 @@ public:
         if (entry.variants) read_variants(name, *entry.variants);
     }
 
-    // The defaults rank many a virtual and provider that the repositories may lack.
+    // A site's list ends with the defaults, which rank many a provider that the repositories may
+    // lack.
     void read_ranking(const std::string& name, const std::vector<std::string>& ranked) {
         const std::string place = "packages:all:providers:" + name;
         const auto is_ranked = [&](std::string_view each) {
@@ -131,7 +132,8 @@ void warn_of_slips(Context& context, const std::vector<spec::NodePtr>& solved) {
     Proofreader reader(context, solved);
     reader.read_entry("all", settings.all);
     for (const auto& [name, entry] : settings.named) reader.read_entry(name, entry);
-    for (const auto& [name, ranked] : settings.providers) reader.read_ranking(name, ranked);
+    for (const auto& [name, origin] : settings.provider_origins)
+        reader.read_ranking(name, settings.providers.at(name));
 }
 
 }  // namespace weft::cli

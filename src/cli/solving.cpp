@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/file.hpp"
 #include "base/memory.hpp"
@@ -17,6 +18,7 @@
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
 #include "cli/slips.hpp"
+#include "cli/why_output.hpp"
 #include "config/settings.hpp"
 #include "recipe/index.hpp"
 #include "solve/request.hpp"
@@ -57,6 +59,7 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     concretizer.allow_deprecated = concretizer.allow_deprecated || options.deprecated;
 
     recipe::Index& index = context.unchecked_index();
+    std::map<std::string, std::vector<spec::NodePtr>, std::less<>> installs;
     solve::Problem problem{
         .catalog = index,
         .packages = context.packages(),
@@ -67,7 +70,12 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
             [&](const spec::Node& compiler) {
                 return libc_of_node(compiler, context.settings().misc_cache);
             },
-        .installed = [&](std::string_view name) { return store.installed(name); },
+        .installed =
+            [&](std::string_view name) {
+                const auto [entry, is_new] = installs.try_emplace(std::string(name));
+                if (is_new) entry->second = store.installed(name);
+                return entry->second;
+            },
         .search_host = std::bind_front(search_host, std::ref(context)),
         .commit_of =
             std::bind_front(look_up_commit, context.offline(), std::cref(context.packages())),
@@ -78,15 +86,20 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
 
     Fitting fitting(context, options.fit);
     std::vector<solve::Solution> solutions;
+    std::vector<solve::Problem> problems;
     index.while_checking([&] {
+        problems.clear();
         solutions.clear();
-        const std::ptrdiff_t together = concretizer.unify ? std::ssize(roots) : 1;
+        const std::ptrdiff_t together =
+            concretizer.unify || options.together ? std::ssize(roots) : 1;
         for (auto first = roots.begin(); first != roots.end(); first += together) {
             problem.roots.assign(first, first + together);
             const solve::Solution& solution = solutions.emplace_back(fitting.solve(problem));
-            if (!solution.roots.empty()) continue;
-            warn_of_slips(context, {});
-            throw refusal(problem, solution.causes, options.json);
+            if (solution.roots.empty()) {
+                warn_of_slips(context, {});
+                throw refusal(problem, solution.causes, options.json);
+            }
+            problems.push_back(problem);
         }
     });
     std::vector<spec::NodePtr> solved;
@@ -94,6 +107,8 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         std::ranges::for_each(solution.warnings, warn);
         solved.insert(solved.end(), solution.roots.begin(), solution.roots.end());
     }
+    for (std::size_t i = 0; options.inspect && i < solutions.size(); ++i)
+        options.inspect(problems[i], solutions[i]);
     warn_of_slips(context, solved);
     fitting.report(solved);
     warn_of_mismatches(context, solved);
@@ -101,6 +116,10 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
 }
 
 }  // namespace
+
+void warn_of_passed_over(const solve::Problem& problem, const solve::Solution& solution) {
+    for (const why::Notice& notice : why::passed_over(problem, solution)) warn(notice_text(notice));
+}
 
 bool is_spec_file(const std::string& word) {
     return word.ends_with(".json") && (word.find('/') != std::string::npos || fs::exists(word));

@@ -16,12 +16,18 @@ struct SolveOptions {
     std::optional<std::string> fit;  // the file that describes the machine; empty for this one
     std::string tests;  // whose test dependencies to include: "root", "all" or nobody's
     bool json = false;  // a refusal is also printed as data
+    bool together = false;  // whatever `unify` says
+    // Called with each solution, while its problem can still be solved again.
+    std::function<void(const solve::Problem&, const solve::Solution&)> inspect;
 };
 
 // --fresh, --reuse, --reuse-deps, --deprecated and --fit.
 void add_solve_options(Arguments& args, SolveOptions& options);
 // --test.
 void add_test_option(Arguments& args, SolveOptions& options);
+
+// For SolveOptions::inspect: a line for each preference, external or install that lost.
+void warn_of_passed_over(const solve::Problem& problem, const solve::Solution& solution);
 
 // Whether a word of the command line names a spec.json.
 bool is_spec_file(const std::string& word);

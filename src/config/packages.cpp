@@ -142,6 +142,7 @@ Package read_package(Section& section, const Value& entry) {
     }
     if (const Value* variants = entry.find("variants")) {
         if (auto spec = read_variants(*variants); !spec.empty()) package.variants = std::move(spec);
+        package.variants_origin = variants->origin();
     }
     for (const auto& [key, kind] : {std::pair{"require", Requirement::Kind::one_of},
                                     std::pair{"prefer", Requirement::Kind::prefer},
@@ -160,9 +161,17 @@ void read_all(Section& section, const Value& entry, Packages& packages) {
         entry, {"require", "prefer", "conflict", "buildable", "variants", "target", "providers"},
         {"compiler", "version", "permissions", "package_attributes"});
     packages.all = read_package(section, entry);
-    if (const Value* targets = entry.find("target")) packages.all.targets = targets->texts();
+    if (const Value* targets = entry.find("target")) {
+        packages.all.targets = targets->texts();
+        packages.all.targets_origin = targets->origin();
+    }
     if (const Value* providers = entry.find("providers")) {
-        for (const Value& each : providers->entries()) packages.providers[each.key] = each.texts();
+        for (const Value& each : providers->entries()) {
+            packages.providers[each.key] = each.texts();
+            const auto listed = each.one_or_more();
+            if (!listed.empty() && listed.front().source)
+                packages.provider_origins[each.key] = listed.front().origin();
+        }
     }
 }
 
@@ -173,6 +182,7 @@ Package read_named(Section& section, const Value& entry) {
                        {"compiler", "target", "providers", "permissions"});
     Package package = read_package(section, entry);
     if (const Value* versions = entry.find("version")) {
+        package.versions_origin = versions->origin();
         for (const Value& version : versions->one_or_more()) {
             package.versions.push_back(parsed(version, spec::VersionSet::parse));
         }

@@ -63,6 +63,7 @@ struct Package {
     std::vector<spec::VersionSet> versions;  // most preferred first
     std::optional<spec::Spec> variants;
     std::vector<std::string> targets;
+    Origin versions_origin, variants_origin, targets_origin;
     std::vector<Requirement> requirements;  // `require`, then `prefer`, then `conflict`
     std::vector<External> externals;
     std::vector<SiteSource> sources;                // one a version
@@ -74,6 +75,8 @@ struct Packages {
     Package all;
     std::map<std::string, Package, std::less<>> named;  // packages and virtuals
     std::map<std::string, std::vector<std::string>, std::less<>> providers;  // of `all`
+    // Where the first of each list is named, unless that is in the defaults.
+    std::map<std::string, Origin, std::less<>> provider_origins;
 
     [[nodiscard]] const Package* find(std::string_view name) const;
 };

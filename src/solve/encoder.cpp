@@ -14,6 +14,7 @@ Encoder::Encoder(Site& site, Purpose purpose)
             slot->root = formula_.either(slot->root, is_it);
     }
     for (std::size_t root = 0; root < site.roots().size(); ++root) request(root);
+    if (const auto& supposed = site.problem().supposed) suppose(*supposed);
     // Guesses about any node's runtimes are only good once its likely compiler is known.
     if (Package& c = site.package("c"); c.is_virtual) {
         for (const Virtual::Offer& offer : virtual_of(c).offers) {

@@ -80,6 +80,9 @@ private:
     void request_below(Slot& root, const Cause::Place& place, Lit condition);
     void request_way_in(Slot& root, Slot& slot, const spec::Edge& edge, Lit pick);
 
+    // encode_supposition.cpp
+    void suppose(const Supposition& supposed);
+
     // encode_node.cpp: a slot's two stages.
     void describe(Slot& slot);
     void complete(Slot& slot);

@@ -36,6 +36,7 @@ public:
 
     // The externals and installs that could stand in for a build. In site_reuse.cpp.
     const std::vector<spec::NodePtr>& candidates(Package& package);
+    [[nodiscard]] bool can_run(const spec::Node& node) const;
     // Whether a reused node leaves this dependency out of the graph that is solved.
     bool is_trimmed(const spec::Dependency& dependency);
     Externals& externals() { return externals_; }
@@ -73,7 +74,6 @@ private:
 
     void pin(const spec::Spec& wanted);
     void pin_with_dependencies(const spec::NodePtr& node);
-    bool can_run(const spec::Node& node) const;
     bool may_reuse(const spec::Node& node, const Package& package);
 
     void find_compilers();

@@ -18,6 +18,12 @@ namespace weft::solve {
 
 enum class Tests { none, roots, all };
 
+// What must hold of one package, though nobody asks for it.
+struct Supposition {
+    spec::Spec spec;
+    std::string provides;  // a virtual that it alone must provide, or empty
+};
+
 struct Problem {
     std::vector<spec::Spec> roots;  // solved together; each `/hash` is whole and installed
     Tests tests = Tests::none;
@@ -40,12 +46,13 @@ struct Problem {
         commit_of;
     bool explains = true;      // else a refusal comes without its causes, and sooner
     std::size_t patience = 0;  // the most Effort::work, if it is not 0
+    std::optional<Supposition> supposed;
 
     // The same under other settings.
     [[nodiscard]] Problem under(const config::Packages& others,
                                 const config::Concretizer& other) const {
         return {roots, tests,   catalog,   others,      other,     toolchains, fitted,
-                host,  libc_of, installed, search_host, commit_of, explains,   patience};
+                host,  libc_of, installed, search_host, commit_of, explains,   patience, supposed};
     }
 };
 

@@ -44,7 +44,7 @@ int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
     std::string only;
-    SolveOptions solving;
+    SolveOptions solving{.inspect = warn_of_passed_over};
     build::InstallOptions options{.local = {.jobs = 0}};
     args.example("weft install -j 8 openmpi fabrics=ucx");
     args.option("-j,--jobs", "N", options.local.jobs, "run at most N jobs, over all builds");

@@ -8,7 +8,7 @@ namespace {
 int run_spec(Arguments& args, Context& context) {
     args.example("weft spec openmpi fabrics=ucx");
     SpecOutput output(args);
-    SolveOptions options;
+    SolveOptions options{.inspect = warn_of_passed_over};
     add_solve_options(args, options);
     add_test_option(args, options);
     std::vector<std::string> words;

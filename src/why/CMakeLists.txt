@@ -1,0 +1,1 @@
+weft_layer(why USES base spec host config recipe solve)
