@@ -18,9 +18,10 @@ namespace weft { struct Layout; }
 namespace weft::spec { struct Spec; }
 namespace weft::host { struct Host; }
 namespace weft::config { struct Concretizer; struct Mirror; struct Packages; struct Repo; }
-namespace weft::config { struct Scopes; struct Settings; }
+namespace weft::config { struct Scopes; struct Settings; struct Value; }
 namespace weft::recipe { class Index; class Python; }
 namespace weft::store { class Store; }
+namespace weft::env { struct Environment; }
 // clang-format on
 
 namespace weft::cli {
@@ -29,18 +30,26 @@ namespace weft::cli {
 struct GlobalOptions {
     std::vector<std::string> scopes;  // -C
     bool offline = false;             // --offline, or WEFT_OFFLINE
+    std::string environment;          // -e, or the active one: a name or a folder
 };
 
 class Context {
 public:
     explicit Context(GlobalOptions options) : options_(std::move(options)) {}
 
+    [[nodiscard]] const GlobalOptions& options() const { return options_; }
     [[nodiscard]] bool offline() const { return options_.offline; }
     const Layout& layout();
     const host::Host& host();
 
+    // In context_environment.cpp.
+    const env::Environment* environment();  // null if there is none
+    const env::Environment& required_environment();
+
     // In context_settings.cpp.
     const config::Scopes& scopes();
+    // The same recipes and store, under one more scope: a map of sections.
+    Context under(const config::Value& sections);
     const config::Settings& settings();
     const std::vector<config::Repo>& repos();
     const std::vector<config::Mirror>& mirrors();
@@ -70,6 +79,7 @@ private:
     GlobalOptions options_;
     std::shared_ptr<Layout> layout_;
     std::shared_ptr<host::Host> host_;
+    std::shared_ptr<env::Environment> environment_;
     std::shared_ptr<config::Scopes> scopes_;
     std::shared_ptr<config::Settings> settings_;
     std::shared_ptr<std::vector<config::Repo>> repos_;

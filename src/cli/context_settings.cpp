@@ -9,6 +9,7 @@
 #include "cli/context.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "env/environment.hpp"
 #include "host/host.hpp"
 
 namespace weft::cli {
@@ -39,6 +40,13 @@ const host::Host& Context::host() {
 const config::Scopes& Context::scopes() {
     return once(scopes_, [&] {
         auto scopes = config::Scopes::standard(config::Home::from_environment(), options_.scopes);
+        if (const env::Environment* active = environment()) {
+            scopes.home.environment = active->folder;
+            scopes.list.insert(
+                scopes.list.end() - std::ssize(options_.scopes),
+                {"env", active->folder, std::make_shared<config::Value>(active->manifest),
+                 active->manifest_file()});
+        }
         scopes.embedded_repo = layout().recipes() / "spack_repo/weft";
         scopes.warn = [said = std::set<std::string>()](const std::string& message) mutable {
             if (said.insert(message).second) warn(message);  // a section may be read twice
@@ -47,6 +55,19 @@ const config::Scopes& Context::scopes() {
         for (const config::Scope& scope : scopes.list) warn_of_misnamed_files(scope.folder);
         return scopes;
     });
+}
+
+Context Context::under(const config::Value& sections) {
+    const config::Scopes& below = scopes();
+    Context other = *this;
+    other.scopes_ = std::make_shared<config::Scopes>(below);
+    other.scopes_->list.push_back(
+        {"group", below.home.environment, std::make_shared<config::Value>(sections)});
+    other.settings_ = nullptr;
+    other.concretizer_ = nullptr;
+    other.toolchains_ = nullptr;
+    other.packages_ = nullptr;
+    return other;
 }
 
 const config::Settings& Context::settings() {

@@ -4,8 +4,10 @@
 
 #include <cstdlib>
 
+#include "base/process.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "env/environment.hpp"
 
 namespace weft::cli {
 namespace {
@@ -29,7 +31,8 @@ int run_program(std::vector<std::string> words) {
     if (words.empty()) words.emplace_back("--help");
     Arguments args("weft", "a source package manager for HPC that runs Spack's recipes",
                    std::move(words));
-    GlobalOptions options{.offline = offline_by_environment()};
+    GlobalOptions options{.offline = offline_by_environment(),
+                          .environment = get_env(env::active_variable).value_or("")};
     std::string color = "auto";
     const auto print_version = [] {
         fmt::print("{}\n", WEFT_VERSION);
@@ -39,6 +42,10 @@ int run_program(std::vector<std::string> words) {
     args.example("weft -C site-config spec hdf5+mpi");
     args.option("-C,--config-scope", "DIR", options.scopes,
                 "add a folder of settings; a later one overrides an earlier");
+    args.option("-e,--env,-D,--env-dir", "ENV", options.environment,
+                "work in this environment: a name or a folder");
+    args.flag(
+        "-E,--no-env", [&] { options.environment.clear(); }, "work outside the active environment");
     args.flag("--offline", options.offline, "fetch from mirrors only, never from a recipe's URL");
     args.choice("--color", {"always", "never", "auto"}, color, "when to colour the output");
     args.flag("-V,--version", print_version, "print weft's version");

@@ -92,17 +92,17 @@ Concretizer read_concretizer(const Scopes& scopes) {
     const Value& root = section.root();
     section.check_keys(root,
                        {"reuse", "targets", "unify", "duplicates", "compiler_mixing",
-                        "os_compatible", "externals", "concretization_cache"},
-                       {"force", "splice", "static_analysis", "timeout", "error_on_timeout"});
+                        "os_compatible", "externals", "concretization_cache", "force"},
+                       {"splice", "static_analysis", "timeout", "error_on_timeout"});
     Concretizer settings;
     if (const Value* value = root.find("reuse")) read_reuse(section, *value, settings);
     if (const Value* value = root.find("targets")) read_targets(section, *value, settings);
     if (const Value* value = root.find("duplicates")) read_duplicates(section, *value, settings);
     if (const Value* unify = root.find("unify")) {
-        const bool if_possible = unify->scalar == "when_possible";
-        if (if_possible) section.warn(*unify, "weft takes 'unify: when_possible' as false");
-        settings.unify = !if_possible && unify->boolean();
+        settings.unify_when_possible = unify->scalar == "when_possible";
+        settings.unify = !settings.unify_when_possible && unify->boolean();
     }
+    if (const Value* force = root.find("force")) settings.force = force->boolean();
     if (const Value* mixing = root.find("compiler_mixing")) {
         settings.compiler_mixing = !mixing->is(Kind::list) && mixing->boolean();
         if (mixing->is(Kind::list)) settings.compiler_mixing_for = mixing->texts();

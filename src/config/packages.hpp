@@ -89,6 +89,8 @@ struct Concretizer {
     std::vector<spec::Spec> reuse_include;  // when not empty, only what matches one of them
     std::vector<spec::Spec> reuse_exclude;
     bool unify = true;
+    bool unify_when_possible = false;  // `unify` is then false
+    bool force = false;                // an environment is solved afresh each time
     bool generic_targets = false;
     bool host_compatible = true;
     Duplicates duplicates = Duplicates::minimal;

@@ -6,10 +6,13 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace weft::config {
+
+struct Value;
 
 // Where weft keeps things by default: under WEFT_HOME, or else in the XDG folders.
 struct Home {
@@ -18,13 +21,17 @@ struct Home {
     std::filesystem::path cache;   // what can be made or fetched again
     std::filesystem::path stage;
     std::filesystem::path system_config;  // empty under WEFT_HOME
+    std::filesystem::path environment;    // the active one's folder, for `$env`
 
     static Home from_environment();
 };
 
 struct Scope {
-    std::string name;  // "system", "user", or "command line" for -C
+    std::string name;  // "system", "user", "env", or "command line" for -C
     std::filesystem::path folder;
+    // Of a scope that is one file, such as a spack.yaml: its map of sections, and that file.
+    std::shared_ptr<const Value> sections;
+    std::filesystem::path file;
 };
 
 struct Scopes {

@@ -29,9 +29,16 @@ Section::Section(const Scopes& scopes, const std::string& name, Value defaults,
     : scopes_(scopes), root_(std::move(defaults)) {
     for (const Scope& scope : scopes.list) {
         const fs::path file = scope.folder / (name + ".yaml");
-        const auto text = read_file_if_exists(file);
-        if (!text) continue;
-        Value part = section_of(parse_yaml(*text, {file, scope.name}), name);
+        Value part;
+        if (scope.sections) {
+            const Value* written = scope.sections->find(name);
+            if (written == nullptr) continue;
+            part = *written;
+        } else if (const auto text = read_file_if_exists(file)) {
+            part = section_of(parse_yaml(*text, {file, scope.name}), name);
+        } else {
+            continue;
+        }
         if (upgrade != nullptr) upgrade(part);
         merge_into(root_, std::move(part));
     }

@@ -37,6 +37,7 @@ std::string today() {
 std::optional<std::string> builtin(const std::string& name, const Home& home) {
     // weft never writes into Spack's folders, so the names for those mean its own.
     if (name == "spack") return home.data;
+    if (name == "env" && !home.environment.empty()) return home.environment;
     if (name == "user_cache_path") return home.cache;
     if (name == "spack_instance_id") return base32(sha256(home.data.native())).substr(0, 7);
     if (name == "spack_short_version") return "1.2";
