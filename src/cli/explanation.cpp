@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t most_lines = 12;
 constexpr std::size_t most_rejected = 3;  // under one cause
+constexpr std::size_t most_roots = 4;
 constexpr std::size_t widest_column = 64;
 
 std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
@@ -103,7 +104,10 @@ Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& ca
                                    {"causes", array_of(causes)},
                                    {"changes", listed}}));
     }
-    return Error("no solution for " + join(texts_of(problem.roots), ", ") +
+    const std::string asked = problem.roots.size() > most_roots
+                                  ? fmt::format("these {} specs together", problem.roots.size())
+                                  : join(texts_of(problem.roots), ", ");
+    return Error("no solution for " + asked +
                      causes_text(causes, problem.catalog, most_lines - 1 - hints.size()),
                  join(hints, "\n   or "));
 }

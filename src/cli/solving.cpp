@@ -1,105 +1,37 @@
 #include "cli/solving.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
 
 #include "base/file.hpp"
-#include "base/memory.hpp"
 #include "base/terminal.hpp"
-#include "base/text.hpp"
-#include "cli/commits.hpp"
-#include "cli/compilers.hpp"
-#include "cli/context.hpp"
-#include "cli/doctoring.hpp"
-#include "cli/explanation.hpp"
-#include "cli/fitting.hpp"
-#include "cli/host_libraries.hpp"
-#include "cli/installed.hpp"
-#include "cli/slips.hpp"
+#include "cli/solver.hpp"
 #include "cli/why_output.hpp"
-#include "config/settings.hpp"
 #include "recipe/index.hpp"
-#include "solve/request.hpp"
 #include "spec/json.hpp"
-#include "store/store.hpp"
 
 namespace weft::cli {
 namespace {
 
-std::optional<host::Libc> libc_of_node(const spec::Node& compiler, const fs::path& cache) {
-    if (!compiler.external) {
-        const spec::Node* libc = compiler.find("libc");
-        if (libc == nullptr || !libc->external) return std::nullopt;
-        return host::Libc{libc->name, libc->version.str(), libc->external->prefix};
-    }
-    return libc_of(*compiler.external, cache);
-}
-
-// `/abc` alone names no package until it is looked up.
-void resolve_hashes(spec::Spec& spec, const store::Store& store) {
-    if (!spec.hash.empty()) {
-        spec::Spec own = spec;
-        own.edges.clear();
-        const spec::NodePtr node = one_install(store, own).node;
-        spec.name = node->name;
-        spec.hash = node->hash;
-    }
-    for (spec::Edge& edge : spec.edges) resolve_hashes(edge.spec, store);
-}
-
 std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
                                          const SolveOptions& options) {
-    prefer_huge_pages();
-    const store::Store& store = context.store();
-    for (spec::Spec& root : roots) resolve_hashes(root, store);
-    config::Concretizer concretizer = context.concretizer();
-    concretizer.reuse = options.reuse.value_or(concretizer.reuse);
-    concretizer.allow_deprecated = concretizer.allow_deprecated || options.deprecated;
+    Solver solver(context, options);
+    for (spec::Spec& root : roots) solver.resolve_hashes(root);
+    const config::Concretizer& settings = solver.problem().concretizer;
+    const std::ptrdiff_t together = settings.unify || options.together ? std::ssize(roots) : 1;
 
-    recipe::Index& index = context.unchecked_index();
-    std::map<std::string, std::vector<spec::NodePtr>, std::less<>> installs;
-    solve::Problem problem{
-        .catalog = index,
-        .packages = context.packages(),
-        .concretizer = concretizer,
-        .toolchains = context.toolchains(),
-        .host = context.host(),
-        .libc_of =
-            [&](const spec::Node& compiler) {
-                return libc_of_node(compiler, context.settings().misc_cache);
-            },
-        .installed =
-            [&](std::string_view name) {
-                const auto [entry, is_new] = installs.try_emplace(std::string(name));
-                if (is_new) entry->second = store.installed(name);
-                return entry->second;
-            },
-        .search_host = std::bind_front(search_host, std::ref(context)),
-        .commit_of =
-            std::bind_front(look_up_commit, context.offline(), std::cref(context.packages())),
-    };
-
-    if (!options.tests.empty())
-        problem.tests = options.tests == "all" ? solve::Tests::all : solve::Tests::roots;
-
-    Fitting fitting(context, options.fit);
     std::vector<solve::Solution> solutions;
     std::vector<solve::Problem> problems;
-    index.while_checking([&] {
+    context.unchecked_index().while_checking([&] {
         problems.clear();
         solutions.clear();
-        const std::ptrdiff_t together =
-            concretizer.unify || options.together ? std::ssize(roots) : 1;
+        if (settings.unify_when_possible && together < std::ssize(roots)) {
+            solver.problem().offered.clear();
+            solutions.push_back({.roots = solver.in_rounds(roots)});
+            return;
+        }
         for (auto first = roots.begin(); first != roots.end(); first += together) {
-            problem.roots.assign(first, first + together);
-            const solve::Solution& solution = solutions.emplace_back(fitting.solve(problem));
-            if (solution.roots.empty()) {
-                warn_of_slips(context, {});
-                throw refusal(problem, solution.causes, options.json);
-            }
-            problems.push_back(problem);
+            solutions.push_back(solver.insist({first, first + together}));
+            problems.push_back(solver.problem());
         }
     });
     std::vector<spec::NodePtr> solved;
@@ -107,11 +39,9 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
         std::ranges::for_each(solution.warnings, warn);
         solved.insert(solved.end(), solution.roots.begin(), solution.roots.end());
     }
-    for (std::size_t i = 0; options.inspect && i < solutions.size(); ++i)
+    for (std::size_t i = 0; options.inspect && i < problems.size(); ++i)
         options.inspect(problems[i], solutions[i]);
-    warn_of_slips(context, solved);
-    fitting.report(solved);
-    warn_of_mismatches(context, solved);
+    solver.review(solved);
     return solutions;
 }
 

@@ -162,9 +162,12 @@ std::vector<Line> condense(std::vector<Cause> causes, const recipe::Catalog& cat
     std::vector<Line> lines;
     const auto others = std::stable_partition(causes.begin(), causes.end(),
                                               [](const Cause& cause) { return cause.is_asked(); });
-    if (others != causes.begin()) {
-        const Cause& first = causes.front();
-        lines.push_back({request_text({causes.begin(), others}, first.verb), first.origin});
+    for (auto first = causes.begin(); first != others;) {
+        const std::string place = first->origin.str();
+        const auto past = std::stable_partition(
+            first, others, [&](const Cause& cause) { return cause.origin.str() == place; });
+        lines.push_back({request_text({first, past}, first->verb), first->origin});
+        first = past;
     }
     // Alone, it clashes with what no recipe says.
     if (causes.size() == 1 && causes[0].kind == Cause::Kind::mention) {

@@ -54,11 +54,11 @@ Lit Encoder::asked_for(Cause::Kind kind, const Cause::Place& place, Specs part) 
         typed = {.edges = {root.edges[*place.edge]}};
         typed.edges.front().spec = part;
     }
-    return because(kind, &root, typed.str(), [typed, place] {
-        return Cause{.verb = "you asked for",
-                     .objects = {typed},
-                     .origin = {"command line"},
-                     .place = place};
+    const auto& origins = site_.problem().origins;
+    const Origin origin =
+        place.root < origins.size() ? origins[place.root] : Origin{"command line"};
+    return because(kind, &root, typed.str(), [typed, place, origin] {
+        return Cause{.verb = "you asked for", .objects = {typed}, .origin = origin, .place = place};
     });
 }
 

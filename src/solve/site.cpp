@@ -34,6 +34,7 @@ void Site::read_request() {
         name_host_defaults(root, problem_.host);
         check_names(catalog_, problem_.toolchains, root);
     }
+    for (const spec::NodePtr& node : problem_.offered) offered_.emplace(node->name, node);
     oses_ = {problem_.host.os};
     for (const spec::Spec& root : roots_) {
         for_each_node(root, [&](const spec::Spec& node) {

@@ -99,7 +99,8 @@ private:
 
     std::multimap<std::string_view, const spec::Spec*> requested_;   // each node of the request
     std::multimap<std::string_view, const spec::Spec*> configured_;  // of each `require`, by name
-    std::multimap<std::string_view, spec::NodePtr> pinned_;  // reusable whatever the settings say
+    std::multimap<std::string_view, spec::NodePtr> pinned_;   // reusable whatever the settings say
+    std::multimap<std::string_view, spec::NodePtr> offered_;  // the same, but for runtimes
     std::map<const spec::Spec*, const spec::Spec*> expanded_;
 
     std::vector<spec::NodePtr> compilers_;

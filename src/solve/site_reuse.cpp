@@ -72,6 +72,11 @@ const std::vector<spec::NodePtr>& Site::candidates(Package& package) {
     for (auto [node, end] = pinned_.equal_range(package.name); node != end; ++node) {
         offer(node->second);
     }
+    for (auto [node, end] = offered_.equal_range(package.name); node != end; ++node) {
+        const spec::Node& each = *node->second;
+        if (each.external ? externals_.entry_for(each) != nullptr : !package.is_runtime)
+            offer(node->second);
+    }
     if (problem_.concretizer.reuse != config::Concretizer::Reuse::none) {
         for (const spec::NodePtr& node : problem_.installed(package.name)) {
             if (may_reuse(*node, package)) offer(node);

@@ -44,15 +44,18 @@ struct Problem {
     std::function<std::optional<std::string>(const recipe::Recipe&, const spec::Version&,
                                              const recipe::VersionDef*)>
         commit_of;
-    bool explains = true;      // else a refusal comes without its causes, and sooner
-    std::size_t patience = 0;  // the most Effort::work, if it is not 0
+    std::vector<Origin> origins;         // of each root, unless all are from the command line
+    std::vector<spec::NodePtr> offered;  // may be reused, whatever the settings say
+    bool explains = true;                // else a refusal comes without its causes, and sooner
+    std::size_t patience = 0;            // the most Effort::work, if it is not 0
     std::optional<Supposition> supposed;
 
     // The same under other settings.
     [[nodiscard]] Problem under(const config::Packages& others,
                                 const config::Concretizer& other) const {
-        return {roots, tests,   catalog,   others,      other,     toolchains, fitted,
-                host,  libc_of, installed, search_host, commit_of, explains,   patience, supposed};
+        return {roots,   tests,   catalog,  others,    other,       toolchains,
+                fitted,  host,    libc_of,  installed, search_host, commit_of,
+                origins, offered, explains, patience,  supposed};
     }
 };
 

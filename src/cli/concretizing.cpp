@@ -1,0 +1,159 @@
+#include "cli/concretizing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "build/install.hpp"
+#include "cli/solving_apart.hpp"
+#include "cli/why_output.hpp"
+#include "config/settings.hpp"
+#include "recipe/index.hpp"
+
+namespace weft::cli {
+namespace {
+
+// A preference for `all` can lose in hundreds of packages, and each reason may take a solve.
+constexpr std::size_t most_remarks = 10;
+
+class GroupSolver {
+public:
+    GroupSolver(Context& context, const SolveOptions& options)
+        : context_(context), solver_(context, options) {}
+
+    // What the groups that it needs link to or run is there to be reused, whatever the settings
+    // say.
+    void build_on(const std::vector<spec::NodePtr>& roots) {
+        solver_.problem().offered = spec::postorder(roots, spec::dep::link | spec::dep::run);
+    }
+
+    // Fills in the nodes that `roots` lack.
+    void complete(std::vector<env::Root>& roots, const env::Group& group) {
+        std::vector<spec::NodePtr> kept;
+        std::vector<spec::Spec> specs;
+        std::vector<Origin> origins;
+        for (std::size_t i = 0; i < roots.size(); ++i) {
+            if (roots[i].node) {
+                kept.push_back(roots[i].node);
+                continue;
+            }
+            solver_.resolve_hashes(specs.emplace_back(roots[i].wanted));
+            origins.push_back(group.specs[i].origin);
+        }
+        solver_.count_as_installed(kept);
+
+        const config::Concretizer& settings = solver_.problem().concretizer;
+        std::vector<spec::NodePtr> nodes = settings.unify || settings.unify_when_possible
+                                               ? together(specs, origins, kept)
+                                               : apart(specs, origins);
+        nodes.resize(specs.size());
+        for (auto node = nodes.begin(); env::Root & root : roots) {
+            if (!root.node) root.node = *node++;
+        }
+        say_remarks();
+        solver_.review(nodes);
+    }
+
+private:
+    std::vector<spec::NodePtr> together(std::vector<spec::Spec> specs, std::vector<Origin> origins,
+                                        const std::vector<spec::NodePtr>& kept) {
+        for (const spec::NodePtr& node : kept) {
+            specs.push_back({.name = node->name, .hash = node->hash});
+            origins.push_back({"locked; `weft concretize -f` solves all afresh"});
+        }
+        if (solver_.problem().concretizer.unify_when_possible)
+            return solver_.in_rounds(specs, origins);
+        const solve::Solution solution = solver_.insist(std::move(specs), std::move(origins));
+        remarks_ = remarks_on(solution);
+        return solution.roots;
+    }
+
+    std::vector<spec::NodePtr> apart(const std::vector<spec::Spec>& specs,
+                                     const std::vector<Origin>& origins) {
+        SolvedApart solved =
+            solve_apart(solver_, specs, build::default_jobs(context_.settings().build_jobs),
+                        [this](const solve::Solution& solution) { return remarks_on(solution); });
+        remarks_ = std::move(solved.warnings);
+        std::vector<std::size_t> failed;
+        for (std::size_t i = 0; i < specs.size(); ++i) {
+            if (!solved.nodes[i]) failed.push_back(i);
+        }
+        // Each is explained, so that one run shows all that there is to mend.
+        std::size_t refused = 0;
+        for (const std::size_t i : failed) {
+            try {
+                solved.nodes[i] = solver_.insist({specs[i]}, {origins[i]}).roots.front();
+            } catch (const Error& error) {
+                if (failed.size() == 1) throw;
+                print_error(error.what(), error.hint());
+                if (++refused == most_remarks) break;
+            }
+        }
+        if (refused > 0) {
+            throw Error(fmt::format("{} of {} specs cannot be solved",
+                                    std::ranges::count(solved.nodes, nullptr), specs.size()));
+        }
+        return std::move(solved.nodes);
+    }
+
+    std::vector<std::string> remarks_on(const solve::Solution& solution) {
+        std::vector<std::string> remarks = solution.warnings;
+        if (noticed_.size() > most_remarks) return remarks;
+        for (const why::Notice& notice : why::passed_over(solver_.problem(), solution))
+            noticed_.insert(remarks.emplace_back(notice_text(notice)));
+        return remarks;
+    }
+
+    void say_remarks() {
+        const std::set distinct(remarks_.begin(), remarks_.end());
+        for (std::size_t said = 0; const std::string& remark : distinct) {
+            if (said++ == most_remarks)
+                return warn("there are more; `weft spec SPEC` shows a root's");
+            warn(remark);
+        }
+    }
+
+    Context& context_;
+    Solver solver_;
+    std::vector<std::string> remarks_;
+    std::set<std::string> noticed_;
+};
+
+}  // namespace
+
+std::vector<env::Root> concretize_groups(Context& context, const std::vector<env::Group>& groups,
+                                         const std::vector<env::Root>& locked,
+                                         const SolveOptions& options) {
+    std::multimap<std::pair<std::string_view, std::string_view>, const env::Root*> by_name;
+    for (const env::Root& root : locked) by_name.insert({{root.group, root.wanted.name}, &root});
+
+    std::vector<env::Root> all;
+    for (const env::Group& group : groups) {
+        std::vector<env::Root> roots;
+        for (const env::Wanted& wanted : group.specs) {
+            env::Root& root = roots.emplace_back(env::Root{wanted.spec, group.name});
+            for (auto [old, end] = by_name.equal_range({group.name, wanted.spec.name}); old != end;
+                 ++old) {
+                if (old->second->wanted == wanted.spec) root.node = old->second->node;
+            }
+        }
+        if (std::ranges::any_of(roots, [](const env::Root& root) { return !root.node; })) {
+            context.index();
+            Context own = context.under(group.overrides);
+            GroupSolver solver(own, options);
+            std::vector<spec::NodePtr> needed;
+            for (const env::Root& root : all) {
+                if (std::ranges::count(group.needs, root.group) > 0) needed.push_back(root.node);
+            }
+            solver.build_on(needed);
+            solver.complete(roots, group);
+        }
+        std::ranges::move(roots, std::back_inserter(all));
+    }
+    return all;
+}
+
+}  // namespace weft::cli
