@@ -7,6 +7,8 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/context.hpp"
+#include "cli/outside.hpp"
+#include "config/catalog.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "env/environment.hpp"
@@ -17,8 +19,7 @@ namespace {
 
 // A file such as package.yaml or packages.yml would otherwise be passed over in silence.
 void warn_of_misnamed_files(const std::filesystem::path& folder) {
-    const std::vector<std::string_view> sections{"concretizer", "config", "mirrors",
-                                                 "packages",    "repos",  "toolchains"};
+    const auto& sections = config::section_names();
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
         const std::filesystem::path& file = entry.path();
@@ -51,8 +52,10 @@ const config::Scopes& Context::scopes() {
         scopes.warn = [said = std::set<std::string>()](const std::string& message) mutable {
             if (said.insert(message).second) warn(message);  // a section may be read twice
         };
-        scopes.pass_over("include.yaml", "name each included folder with -C");
-        for (const config::Scope& scope : scopes.list) warn_of_misnamed_files(scope.folder);
+        config::add_includes(scopes, [&](const auto& remote) { fetch_include(remote, offline()); });
+        for (const config::Scope& scope : scopes.list) {
+            if (!scope.sections) warn_of_misnamed_files(scope.folder);
+        }
         return scopes;
     });
 }

@@ -7,6 +7,7 @@
 #include "base/process.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/outside.hpp"
 #include "env/environment.hpp"
 
 namespace weft::cli {
@@ -53,6 +54,7 @@ int run_program(std::vector<std::string> words) {
     const Arguments::Chosen chosen = args.choose(all_commands());
     choose_color(color);
     if (options.offline) setenv("WEFT_OFFLINE", "1", 1);
+    config::evaluate_the_rest_with(evaluate_in_python);
     // Never destroyed: the process is about to end, which frees a large store or index at once.
     Context& context = *new Context(std::move(options));
     return chosen.command.run(*chosen.arguments, context);

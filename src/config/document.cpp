@@ -107,17 +107,25 @@ Document::Document(std::string text, std::filesystem::path file)
     if (!text_.empty() && !text_.ends_with('\n')) text_ += newline_;
 }
 
+Document::Path Document::from_top(const Path& path) const {
+    Path whole = start_;
+    whole.insert(whole.end(), path.begin(), path.end());
+    return whole;
+}
+
 const Value* Document::find(const Path& path) const {
-    const auto [reached, depth] = follow(root_, path);
-    return depth == path.size() ? reached : nullptr;
+    const Path whole = from_top(path);
+    const auto [reached, depth] = follow(root_, whole);
+    return depth == whole.size() ? reached : nullptr;
 }
 
 void Document::insert(const Path& path, Value item, End end) {
+    const Path whole = from_top(path);
     Value tree = root_;
-    const auto [container, depth] = follow(tree, path);
+    const auto [container, depth] = follow(tree, whole);
     Value addition = holding(std::move(item));
-    for (std::size_t level = path.size(); level > depth; --level) {
-        addition = holding(std::move(addition).named(path[level - 1]));
+    for (std::size_t level = whole.size(); level > depth; --level) {
+        addition = holding(std::move(addition).named(whole[level - 1]));
     }
     const auto& present = addition.is(Kind::map) ? container->entries() : container->elements();
     insert_text(*container, addition, end);
@@ -155,7 +163,7 @@ void Document::insert_text(const Value& container, const Value& addition, End en
 
 void Document::erase(const Path& path, std::size_t index) {
     Value tree = root_;
-    Value* container = follow(tree, path).first;
+    Value* container = follow(tree, from_top(path)).first;
     erase_text(*container, index);
     container->items.erase(container->items.begin() + static_cast<std::ptrdiff_t>(index));
     if (container->items.empty() && !container->flow) container->kind = Kind::null;
@@ -176,6 +184,47 @@ void Document::erase_text(const Value& container, std::size_t index) {
         if (index > 0) start = flow_item_end(text_, container.items[index - 1]).second;
     }
     text_.erase(start, end - start);
+}
+
+void Document::set(const Path& path, Value value) {
+    const Path parent(path.begin(), path.end() - 1);
+    value.key = path.back();
+    if (find(path) == nullptr) return insert(parent, std::move(value), End::back);
+    Value tree = root_;
+    Value& old = *follow(tree, from_top(path)).first;
+    if (value.merge == Value::Merge::usual) value.merge = old.merge;
+    replace_text(*find(parent), old, value);
+    old = std::move(value);
+    expect(tree);
+}
+
+void Document::replace_text(const Value& container, const Value& old, const Value& entry) {
+    const std::size_t start = start_of(old);
+    const std::string bracketed = print_yaml(holding(entry), true);
+    const std::string in_line = bracketed.substr(1, bracketed.size() - 2);
+    if (container.flow) {
+        text_.replace(start, flow_item_end(text_, old).first - start, in_line);
+        return;
+    }
+    const std::size_t end = block_item_end(text_, old);
+    if (end == next_line(text_, start) && (entry.items.empty() || old.flow)) {
+        // A comment at the end of the line stays. One inside quotes is none.
+        const std::string_view line = std::string_view(text_).substr(start, end - start);
+        const std::size_t value = old.quoted ? old.at.offset - start + old.scalar.size() : 0;
+        const std::size_t length = trim(line.substr(0, line.find(" #", value))).size();
+        text_.replace(start, length, in_line);
+    } else {
+        const std::size_t indent = start - line_start(text_, start);
+        text_.replace(start, end - start, indented(holding(entry), indent, newline_), indent);
+    }
+}
+
+bool Document::remove(const Path& path) {
+    const Value* entry = find(path);
+    if (entry == nullptr) return false;
+    const Path parent(path.begin(), path.end() - 1);
+    erase(parent, static_cast<std::size_t>(entry - find(parent)->items.data()));
+    return true;
 }
 
 void Document::expect(const Value& tree) {

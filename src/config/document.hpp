@@ -24,11 +24,19 @@ public:
     [[nodiscard]] const Value& root() const { return root_; }
     [[nodiscard]] const Value* find(const Path& path) const;
 
+    // From now on, paths start below these keys.
+    void start_paths_at(Path keys) { start_ = std::move(keys); }
+
     // Adds `item` to the map at `path` if it has a key, else to the list. Makes what is missing.
     void insert(const Path& path, Value item, End end);
     void erase(const Path& path, std::size_t index);
+    // Gives the last key of `path` this value, in its place if it is there already.
+    void set(const Path& path, Value value);
+    bool remove(const Path& path);  // false if there is no such key
 
 private:
+    [[nodiscard]] Path from_top(const Path& path) const;
+    void replace_text(const Value& container, const Value& old, const Value& entry);
     void insert_text(const Value& container, const Value& addition, End end);
     void erase_text(const Value& container, std::size_t index);
     void expect(const Value& tree);
@@ -38,6 +46,7 @@ private:
     std::string text_;
     std::string newline_;
     Value root_;
+    Path start_;
 };
 
 }  // namespace weft::config

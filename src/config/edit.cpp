@@ -1,12 +1,10 @@
 #include "config/edit.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "base/file.hpp"
-#include "base/lock.hpp"
-#include "config/document.hpp"
+#include "config/place.hpp"
 #include "config/section.hpp"
 #include "config/solver_settings.hpp"
 #include "config/yaml.hpp"
@@ -15,25 +13,6 @@ namespace weft::config {
 namespace {
 
 using Kind = Value::Kind;
-
-// Rewrites a section's file if `change` says that it changed the document.
-bool edit(const fs::path& folder, const std::string& section,
-          const std::function<bool(Document&)>& change) {
-    const auto lock = FileLock::acquire(folder / ".lock", LockMode::exclusive);
-    // A link, as into a repository of dotfiles, stays a link.
-    const fs::path file = fs::weakly_canonical(folder / (section + ".yaml"));
-    const auto before = read_file_if_exists(file);
-    Document document(before.value_or(""), file);
-    section_of(document.root(), section);
-    if (!change(document)) return false;
-
-    const fs::perms mode = before ? fs::status(file).permissions() : fs::perms(0666);
-    AtomicFile after(file, static_cast<unsigned>(mode));
-    after.write(document.text());
-    after.commit(Durable::yes);
-    if (before) fs::permissions(file, mode);  // in full, whatever the umask
-    return true;
-}
 
 Value text_entry(std::string key, std::string text) {
     return {.kind = Kind::scalar, .quoted = true, .key = std::move(key), .scalar = std::move(text)};
@@ -85,8 +64,8 @@ bool has_external(const Document& document, const FoundExternal& found) {
 
 }  // namespace
 
-void add_repo(const fs::path& folder, const Repo& repo) {
-    edit(folder, "repos", [&](Document& document) {
+void add_repo(const fs::path& place, const Repo& repo) {
+    edit_section(place, "repos", [&](Document& document) {
         erase_repo(document, repo.name);
         const Value* repos = document.find({"repos"});
         const bool listed = repos != nullptr && repos->is(Kind::list);
@@ -100,8 +79,8 @@ void add_repo(const fs::path& folder, const Repo& repo) {
     });
 }
 
-void set_repo_ref(const fs::path& folder, const Repo& repo) {
-    edit(folder, "repos", [&](Document& document) {
+void set_repo_ref(const fs::path& place, const Repo& repo) {
+    edit_section(place, "repos", [&](Document& document) {
         const Document::Path path{"repos", repo.name};
         for (const auto& [key, ref] :
              {std::pair{"branch", repo.branch}, {"tag", repo.tag}, {"commit", repo.commit}}) {
@@ -115,14 +94,15 @@ void set_repo_ref(const fs::path& folder, const Repo& repo) {
     });
 }
 
-bool remove_repo(const fs::path& folder, const std::string& name) {
-    return edit(folder, "repos", [&](Document& document) { return erase_repo(document, name); });
+bool remove_repo(const fs::path& place, const std::string& name) {
+    return edit_section(place, "repos",
+                        [&](Document& document) { return erase_repo(document, name); });
 }
 
-std::vector<FoundExternal> add_externals(const fs::path& folder,
+std::vector<FoundExternal> add_externals(const fs::path& place,
                                          const std::vector<FoundExternal>& externals) {
     std::vector<FoundExternal> added;
-    edit(folder, "packages", [&](Document& document) {
+    edit_section(place, "packages", [&](Document& document) {
         for (const FoundExternal& external : externals) {
             if (has_external(document, external)) continue;
             document.insert({"packages", external.name, "externals"}, describe(external),

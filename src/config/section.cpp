@@ -7,8 +7,8 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "config/catalog.hpp"
 #include "config/variables.hpp"
-#include "config/yaml.hpp"
 
 namespace weft::config {
 
@@ -28,17 +28,7 @@ Section::Section(const Scopes& scopes, const std::string& name, Value defaults,
                  void (*upgrade)(Value&))
     : scopes_(scopes), root_(std::move(defaults)) {
     for (const Scope& scope : scopes.list) {
-        const fs::path file = scope.folder / (name + ".yaml");
-        Value part;
-        if (scope.sections) {
-            const Value* written = scope.sections->find(name);
-            if (written == nullptr) continue;
-            part = *written;
-        } else if (const auto text = read_file_if_exists(file)) {
-            part = section_of(parse_yaml(*text, {file, scope.name}), name);
-        } else {
-            continue;
-        }
+        Value part = part_of(scope, name);
         if (upgrade != nullptr) upgrade(part);
         merge_into(root_, std::move(part));
     }

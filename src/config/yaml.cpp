@@ -8,6 +8,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -206,6 +207,10 @@ bool looks_typed(const std::string& text) {
            word.find_first_not_of("0123456789.e+-") == std::string::npos;
 }
 
+const char* mark_of(Value::Merge merge) {
+    return std::array{"", ":", "+", "-"}[static_cast<std::size_t>(merge)];
+}
+
 void emit(YAML::Emitter& out, const Value& value) {
     if (value.is(Kind::null)) {
         out << YAML::Null;
@@ -216,7 +221,7 @@ void emit(YAML::Emitter& out, const Value& value) {
         if (value.items.empty()) out << YAML::Flow;
         out << (value.is(Kind::map) ? YAML::BeginMap : YAML::BeginSeq);
         for (const Value& item : value.items) {
-            if (value.is(Kind::map)) out << item.key;
+            if (value.is(Kind::map)) out << item.key + mark_of(item.merge);
             emit(out, item);
         }
         out << (value.is(Kind::map) ? YAML::EndMap : YAML::EndSeq);
