@@ -1,18 +1,11 @@
-#include "base/file.hpp"
 #include "cli/context.hpp"
-#include "config/scopes.hpp"
-#include "env/environment.hpp"
+#include "cli/environments.hpp"
 
 namespace weft::cli {
 
 const env::Environment* Context::environment() {
     if (options_.environment.empty()) return nullptr;
-    return &once(environment_, [&] {
-        const std::string& name = options_.environment;
-        const fs::path named = config::Home::from_environment().data / "environments" / name;
-        const bool is_named = name.find('/') == std::string::npos && fs::is_directory(named);
-        return env::Environment::open(name, is_named ? named : fs::path(name));
-    });
+    return &once(environment_, [&] { return find_environment(*this, options_.environment); });
 }
 
 const env::Environment& Context::required_environment() {

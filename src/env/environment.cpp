@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "config/section.hpp"
 #include "config/yaml.hpp"
+#include "env/manifest.hpp"
 
 namespace weft::env {
 
@@ -18,6 +19,7 @@ Environment Environment::open(std::string name, const fs::path& folder) {
                     "`weft env list` names them; one in a folder needs a spack.yaml");
     }
     environment.manifest = config::section_of(config::parse_yaml(*text, {file, "env"}), "spack");
+    check_manifest(environment.manifest);
     return environment;
 }
 

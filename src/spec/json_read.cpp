@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "spec/json.hpp"
+#include "spec/json_graph.hpp"
 #include "spec/json_node.hpp"
 #include "spec/lexical.hpp"
 
@@ -15,26 +16,6 @@ using Json = nlohmann::json;
 constexpr int format_version = 5;
 constexpr int max_nesting = 64;  // of brackets
 constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
-
-// The library parses any depth but prints by recursion. Counting brackets first is much quicker
-// than its callback for each value.
-Json parse_json(std::string_view text) {
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (c == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            if (c == '\\') ++i;
-        } else if (c == ']' || c == '}') {
-            --depth;
-        } else if ((c == '[' || c == '{') && ++depth > max_nesting) {
-            throw Error("brackets nest more than 64 deep");
-        }
-    }
-    return Json::parse(text);
-}
 
 // "parse error at line 1...", without the library's "[json.exception...] ".
 std::string reason(const Json::exception& error) {
@@ -128,8 +109,17 @@ public:
         for (const auto& entry : entries) slots_.try_emplace(hash_of(entry), Slot{&entry});
     }
 
+    std::vector<NodePtr> nodes() {
+        std::vector<NodePtr> nodes;
+        for (const auto& entry : entries_) {
+            build(slot(entry), 0);
+            nodes.push_back(slot(entry).node);
+        }
+        return nodes;
+    }
+
     std::vector<NodePtr> roots() {
-        for (const auto& entry : entries_) build(slot(entry), 0);
+        nodes();
         slot(entries_[0]).used = false;
         std::vector<NodePtr> roots;
         for (const auto& entry : entries_) {
@@ -189,6 +179,30 @@ private:
 };
 
 }  // namespace
+
+// The library parses any depth but prints by recursion. Counting brackets first is much quicker
+// than its callback for each value.
+Json parse_json(std::string_view text) {
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            if (c == '\\') ++i;
+        } else if (c == ']' || c == '}') {
+            --depth;
+        } else if ((c == '[' || c == '{') && ++depth > max_nesting) {
+            throw Error("brackets nest more than 64 deep");
+        }
+    }
+    return Json::parse(text);
+}
+
+std::vector<NodePtr> nodes_from_json(const Json& entries) {
+    return GraphReader(entries).nodes();
+}
 
 std::vector<NodePtr> roots_from_json(std::string_view text, const std::string& source) {
     const auto failure = [&](const std::string& why, const std::string& hint) {

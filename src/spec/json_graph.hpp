@@ -1,0 +1,19 @@
+// Nodes out of a larger JSON document, such as a lock file. Both functions throw an Error, or one
+// of the JSON library's exceptions, that does not name the file.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+#include <vector>
+
+#include "spec/node.hpp"
+
+namespace weft::spec {
+
+// Refuses brackets that nest too deep to be printed again.
+nlohmann::json parse_json(std::string_view text);
+
+// A node for each element of `entries`, a list like spec.json's "nodes".
+std::vector<NodePtr> nodes_from_json(const nlohmann::json& entries);
+
+}  // namespace weft::spec
