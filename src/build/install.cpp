@@ -47,6 +47,7 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
         if (step.action != Step::Action::keep) store.open_for_writing();
         if (step.action == Step::Action::build) to_build.push_back(step.node);
     }
+    store.require_room(to_build);
     inspector.record_externals();
     LocalExecutor executor(to_build, worker, store, inspector, options.local);
 

@@ -102,7 +102,7 @@ private:
     }
 
     void start_worker() {
-        make_folders(executor_.store_.prefix(*node_));
+        executor_.store_.make_prefix(*node_);
         const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_APPEND);
         Pipe events = Pipe::open();
         auto command =

@@ -10,6 +10,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "store/layout.hpp"
 
 namespace weft::build {
 namespace {
@@ -57,7 +58,7 @@ fs::path choose_stage_root(const std::vector<fs::path>& candidates) {
 }
 
 Stage::Stage(const fs::path& root, const store::Store& store, const spec::Node& node)
-    : path(root / fmt::format("{}-{}", store.prefix(node).filename().string(),
+    : path(root / fmt::format("{}-{}", store::folder_name(node),
                               base32(sha256(store.root().native())).substr(0, 6))) {}
 
 void Stage::reset() const {

@@ -100,7 +100,7 @@ Settings read_settings(const Scopes& scopes) {
     };
     if (const Value* tree = root.find("install_tree")) {
         if (!tree->is(Kind::scalar))
-            section.check_keys(*tree, {"root"}, {"padded_length", "projections"});
+            section.check_keys(*tree, {"root", "padded_length", "projections"});
         const Value* folder = tree->is(Kind::scalar) ? tree : tree->find("root");
         if (folder != nullptr) settings.install_root = section.path(*folder);
     }

@@ -7,7 +7,7 @@
 namespace weft::store {
 namespace {
 
-constexpr int schema_version = 1;
+constexpr int schema_version = 2;
 
 constexpr const char* schema = R"(
     DROP TABLE IF EXISTS nodes;
@@ -16,13 +16,13 @@ constexpr const char* schema = R"(
         state INTEGER, explicit INTEGER, time INTEGER, bytes BLOB,
         PRIMARY KEY (name, hash)
     ) WITHOUT ROWID;
+    PRAGMA user_version = 1;
 )";
 
-std::string select(std::string_view condition) {
-    return fmt::format(
-        "SELECT key, state, explicit, time, bytes FROM nodes WHERE {} ORDER BY name, hash",
-        condition);
-}
+constexpr const char* with_places = R"(
+    ALTER TABLE nodes ADD COLUMN place BLOB NOT NULL DEFAULT x'';
+    PRAGMA user_version = 2;
+)";
 
 }  // namespace
 
@@ -42,6 +42,10 @@ Index::Index(sqlite::Database database) : database_(std::move(database)) {
     // Large pages mean few reads on a shared file system. Rows are kept here, so SQLite's own cache
     // would only touch more memory.
     database_.execute("PRAGMA page_size = 16384; PRAGMA cache_size = 32");
+    read_version();
+}
+
+void Index::read_version() {
     auto query = database_.prepare("PRAGMA user_version");
     query.step();
     const auto version = query.number(0);
@@ -50,43 +54,72 @@ Index::Index(sqlite::Database database) : database_(std::move(database)) {
                                 version, schema_version),
                     "a newer weft wrote this store: use that one");
     }
-    filled_ = version == schema_version;
+    if (std::exchange(version_, version) != version) by_name_.reset();
 }
 
-std::size_t Index::fill(const std::function<std::vector<Install>()>& scan) {
+std::string Index::select(std::string_view condition) const {
+    return fmt::format(
+        "SELECT key, state, explicit, time, bytes, {} FROM nodes WHERE {} ORDER BY name, hash",
+        has_places() ? "place" : "x''", condition);
+}
+
+std::size_t Index::fill(const std::function<std::vector<Record>()>& scan) {
     sqlite::Transaction transaction(database_);
-    const auto installs = scan();
+    const auto records = scan();
     database_.execute(schema);
-    insert(installs, State::installed);
-    database_.execute(fmt::format("PRAGMA user_version = {}", schema_version).c_str());
+    insert(records);
     transaction.commit();
-    filled_ = true;
-    return installs.size();
+    return records.size();
 }
 
-void Index::put(std::span<const Install> installs, State state) {
+void Index::put(std::span<const Record> records) {
     sqlite::Transaction transaction(database_);
-    insert(installs, state);
+    insert(records);
     transaction.commit();
 }
 
-void Index::insert(std::span<const Install> installs, State state) {
+void Index::insert(std::span<const Record> records) {
     names_.clear();
     rows_.clear();
+    read_version();
 
     std::vector<spec::NodePtr> roots;
-    roots.reserve(installs.size());
-    for (const auto& install : installs) roots.push_back(install.node);
+    roots.reserve(records.size());
+    for (const auto& record : records) {
+        roots.push_back(record.install.node);
+        if (record.place.empty() || has_places()) continue;
+        database_.execute(with_places);
+        read_version();
+    }
     auto add = database_.prepare(
-        "INSERT INTO nodes VALUES (?, ?, ?, 0, 0, 0, ?) ON CONFLICT (name, hash) DO NOTHING");
+        "INSERT INTO nodes (name, hash, key, state, explicit, time, bytes) "
+        "VALUES (?, ?, ?, 0, 0, 0, ?) ON CONFLICT (name, hash) DO NOTHING");
     for (const auto& node : spec::postorder(roots)) {
         add.with(node->name, node->hash, key_of(node->hash), encode(*node)).step();
     }
     auto set =
         database_.prepare("UPDATE nodes SET state = ?, explicit = ?, time = ? WHERE key = ?");
-    for (const auto& [node, is_explicit, time] : installs) {
-        set.with(static_cast<int>(state), is_explicit, time, key_of(node->hash)).step();
+    for (const auto& [install, state, place] : records) {
+        const Key key = key_of(install.node->hash);
+        set.with(static_cast<int>(state), install.is_explicit, install.time, key).step();
+        if (has_places())
+            database_.prepare("UPDATE nodes SET place = ? WHERE key = ?").with(place, key).step();
     }
+}
+
+std::optional<std::string> Index::place(const spec::Node& node) {
+    const Key key = key_of(node.hash);
+    if (!rows_.contains(key)) rows_named(node.name);
+    const auto row = rows_.find(key);
+    if (row == rows_.end() || row->second.state == State::absent) return {};
+    return row->second.place;
+}
+
+bool Index::refresh(const spec::Node& node) {
+    read_version();
+    auto query = database_.prepare(select("key = ?"));
+    const auto rows = read(query.with(key_of(node.hash)));
+    return !rows.empty() && rows.front()->state != State::absent;
 }
 
 std::vector<Index::Record> Index::named(std::string_view name) {
@@ -117,6 +150,7 @@ std::vector<Index::Row*> Index::read(sqlite::Statement& query) {
         row.state = static_cast<State>(query.number(1));
         row.is_explicit = query.number(2) != 0;
         row.time = query.number(3);
+        row.place = query.bytes(5);
         if (!row.node) row.bytes = query.bytes(4);
         rows.push_back(&row);
     }
@@ -128,7 +162,7 @@ std::vector<Index::Record> Index::records(const std::vector<Row*>& rows) {
     result.reserve(rows.size());
     for (Row* row : rows) {
         if (row->state == State::absent) continue;
-        result.push_back({{node_of(*row), row->is_explicit, row->time}, row->state});
+        result.push_back({{node_of(*row), row->is_explicit, row->time}, row->state, row->place});
     }
     return result;
 }

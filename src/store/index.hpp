@@ -3,6 +3,9 @@
 // Rows lie in order of name and are read a name at a time, so a solve costs one range scan for
 // each package and no query for each node. They are decoded when first wanted.
 //
+// Format 2 adds a column for the place of a prefix. An index turns to it only with the first prefix
+// that is not in its usual place, which an older weft would look for in vain.
+//
 // There is no write-ahead log, which needs memory shared between hosts.
 #pragma once
 
@@ -30,6 +33,7 @@ public:
     struct Record {
         Install install;
         State state;
+        std::string place;  // below the root; empty for the usual one
     };
 
     // Each throws an Error for a newer format, and sqlite::Unusable for a file beyond use.
@@ -38,28 +42,36 @@ public:
     static Index in_memory();
 
     // False until `fill` has been committed once. Nothing else may be called before that.
-    [[nodiscard]] bool is_filled() const { return filled_; }
+    [[nodiscard]] bool is_filled() const { return version_ != 0; }
     // Replaces every row. `scan` runs with other writers kept out.
-    std::size_t fill(const std::function<std::vector<Install>()>& scan);
+    std::size_t fill(const std::function<std::vector<Record>()>& scan);
     // Dependencies that have no row yet get one, as `absent`.
-    void put(std::span<const Install> installs, State state);
+    void put(std::span<const Record> records);
 
     // These leave out what is `absent`.
     std::vector<Record> named(std::string_view name);
     std::vector<Record> with_hash(std::string_view prefix);
     std::vector<Record> all();
+    std::optional<std::string> place(const spec::Node& node);
+
+    [[nodiscard]] bool has_places() const { return version_ >= 2; }
+    // Reads the node's row again, and says whether it has a place.
+    bool refresh(const spec::Node& node);
 
 private:
     struct Row {
         State state = State::absent;
         bool is_explicit = false;
         std::int64_t time = 0;
+        std::string place;
         std::string bytes;  // until decoded
         spec::NodePtr node;
     };
 
     explicit Index(sqlite::Database database);
-    void insert(std::span<const Install> installs, State state);
+    void insert(std::span<const Record> records);
+    void read_version();
+    [[nodiscard]] std::string select(std::string_view condition) const;
     const std::vector<Row*>& rows_named(std::string_view name);
     std::vector<Row*> read(sqlite::Statement& query);
     std::vector<Record> records(const std::vector<Row*>& rows);
@@ -67,7 +79,7 @@ private:
     spec::NodePtr node_at(Key key);
 
     sqlite::Database database_;
-    bool filled_ = false;
+    std::int64_t version_ = 0;
     std::optional<sqlite::Statement> by_name_;
     std::unordered_map<Key, Row> rows_;
     std::map<std::string, std::vector<Row*>, std::less<>> names_;

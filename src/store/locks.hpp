@@ -15,6 +15,7 @@
 namespace weft::store {
 
 std::optional<FileLock> try_lock_to_make(const Store& store, const spec::Node& node);
+std::optional<FileLock> try_lock_to_make(const std::filesystem::path& root, std::string_view hash);
 std::optional<FileLock> try_lock_to_use(const Store& store,
                                         const std::vector<spec::NodePtr>& nodes);
 std::optional<FileLock> try_lock_to_remove(const Store& store,

@@ -1,65 +1,14 @@
 #include "store/store.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cctype>
-#include <ctime>
+#include <mutex>
 #include <unordered_set>
 
-#include "base/file.hpp"
-#include "store/index.hpp"
-#include "store/receipt.hpp"
+#include "base/error.hpp"
+#include "store/tree.hpp"
 
 namespace weft::store {
 namespace {
-
-using State = Index::State;
-
-constexpr const char* own_folder = ".weft";  // in the root, and in each prefix
-
-fs::path index_file(const fs::path& root) {
-    return root / own_folder / "index.sqlite";
-}
-
-fs::path externals_folder(const fs::path& root) {
-    return root / own_folder / "externals";
-}
-
-// A git ref may hold `/` and `=`, and a spec.json anything.
-std::string as_file_name(std::string name) {
-    for (char& c : name) {
-        if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '.' && c != '-' && c != '+') {
-            c = '_';
-        }
-    }
-    return name;
-}
-
-std::string folder_name(const spec::Node& node) {
-    return as_file_name(fmt::format("{}-{}-{}", node.name, node.version.str(), node.hash));
-}
-
-std::vector<fs::path> folders_in(const fs::path& parent) {
-    std::vector<fs::path> folders;
-    std::error_code ignored;  // what cannot be listed holds no installs for this user
-    for (const auto& entry : fs::directory_iterator(parent, ignored)) {
-        if (entry.is_directory(ignored)) folders.push_back(entry.path());
-    }
-    return folders;
-}
-
-std::vector<Install> settle(const Store& store, std::vector<Index::Record> records) {
-    std::vector<Install> installs;
-    installs.reserve(records.size());
-    for (Index::Record& record : records) {
-        if (record.state == State::installed || store.has(*record.install.node)) {
-            installs.push_back(std::move(record.install));
-        }
-    }
-    return installs;
-}
 
 // The installs through whose edges something uses the virtual that `constraint` names.
 std::vector<Install> providers(std::vector<Install> installs, const spec::Spec& constraint) {
@@ -83,24 +32,81 @@ std::vector<Install> providers(std::vector<Install> installs, const spec::Spec& 
 
 }  // namespace
 
-Store::Store(const fs::path& root) : root_(fs::absolute(root).lexically_normal()) {
-    if (!root_.has_filename()) root_ = root_.parent_path();
-}
+struct Store::Parts {
+    Parts(const fs::path& root, Options options)
+        : upstreams(options.upstreams.begin(), options.upstreams.end()),
+          own(root, std::move(options)) {}
+
+    // The upstream that supplies `node`, if any. Each store keeps its own record of an external.
+    [[nodiscard]] const Tree* upstream_of(const spec::Node& node) const {
+        if (upstreams.empty() || node.external || own.lists(node)) return nullptr;
+        const auto found =
+            std::ranges::find_if(upstreams, [&](const Tree& tree) { return tree.has(node); });
+        return found == upstreams.end() ? nullptr : &*found;
+    }
+
+    [[nodiscard]] const Tree& tree_of(const spec::Node& node) const {
+        const Tree* upstream = upstream_of(node);
+        return upstream != nullptr ? *upstream : own;
+    }
+
+    // Asks every tree. Of an install that several have, the first counts.
+    std::vector<Install> gather(const auto& query) {
+        const std::scoped_lock lock(mutex);
+        std::vector<Install> installs = query(own);
+        if (upstreams.empty()) return installs;
+        for (const Tree& upstream : upstreams) {
+            for (Install& install : query(upstream)) {
+                install.is_upstream = true;
+                installs.push_back(std::move(install));
+            }
+        }
+        const auto key = [](const Install& i) { return std::tie(i.node->name, i.node->hash); };
+        std::ranges::stable_sort(installs, {}, key);
+        const auto same = [&](const Install& a, const Install& b) { return key(a) == key(b); };
+        installs.erase(std::unique(installs.begin(), installs.end(), same), installs.end());
+        return installs;
+    }
+
+    std::vector<Tree> upstreams;
+    Tree own;
+    std::mutex mutex;
+};
+
+Store::Store(const fs::path& root) : Store(root, {}) {}
+Store::Store(const fs::path& root, Options options)
+    : parts_(std::make_unique<Parts>(root, std::move(options))) {}
 Store::Store(Store&&) noexcept = default;
 Store& Store::operator=(Store&&) noexcept = default;
 Store::~Store() = default;
 
+const fs::path& Store::root() const {
+    return parts_->own.root();
+}
+
 fs::path Store::prefix(const spec::Node& node) const {
-    if (node.external) return node.external->prefix;
-    return root_ / as_file_name(node.arch.platform + '-' + node.arch.target) / folder_name(node);
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->tree_of(node).prefix(node);
 }
 
 fs::path Store::metadata(const spec::Node& node) const {
-    return node.external ? externals_folder(root_) / folder_name(node) : prefix(node) / own_folder;
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->tree_of(node).metadata(node);
 }
 
 bool Store::has(const spec::Node& node) const {
-    return ::access(receipt_file(metadata(node)).c_str(), F_OK) == 0;
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->upstream_of(node) != nullptr || parts_->own.has(node);
+}
+
+bool Store::is_upstream(const spec::Node& node) const {
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->upstream_of(node) != nullptr;
+}
+
+void Store::require_room(const std::vector<spec::NodePtr>& nodes) const {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.require_room(nodes);
 }
 
 std::vector<spec::NodePtr> Store::installed(std::string_view name) const {
@@ -112,15 +118,15 @@ std::vector<spec::NodePtr> Store::installed(std::string_view name) const {
 }
 
 std::vector<Install> Store::named(std::string_view name) const {
-    return settle(*this, reader().named(name));
+    return parts_->gather([&](const Tree& tree) { return tree.named(name); });
 }
 
 std::vector<Install> Store::with_hash(std::string_view hash_prefix) const {
-    return settle(*this, reader().with_hash(hash_prefix));
+    return parts_->gather([&](const Tree& tree) { return tree.with_hash(hash_prefix); });
 }
 
 std::vector<Install> Store::all() const {
-    return settle(*this, reader().all());
+    return parts_->gather([](const Tree& tree) { return tree.all(); });
 }
 
 std::vector<Install> Store::matching(const spec::Spec& constraint) const {
@@ -153,111 +159,39 @@ std::vector<Install> Store::dependents(const std::vector<spec::NodePtr>& nodes,
     return installs;
 }
 
+void Store::open_for_writing() {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.open_for_writing();
+}
+
+void Store::make_prefix(const spec::Node& node) const {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.make_prefix(node);
+}
+
 void Store::add(const spec::NodePtr& node, bool is_explicit) {
-    const Install install{node, is_explicit, std::time(nullptr)};
-    write_spec(metadata(*node), node);
-    writer().put({&install, 1}, State::unsure);
-    write_receipt(metadata(*node), install);
-    writer().put({&install, 1}, State::installed);
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.add(node, is_explicit);
 }
 
 void Store::keep(const spec::NodePtr& node, bool is_explicit) {
-    const auto known = with_hash(node->hash);
-    const bool must_mark = is_explicit && (known.empty() || !known.front().is_explicit);
-    if (!must_mark && !known.empty() && index_is_stored_) return;
-    if (::access(root_.c_str(), W_OK) != 0) return;  // a reader may ask for what is there
-
-    auto install = read_receipt(metadata(*node), node);
-    if (!install) return;
-    if (is_explicit && !install->is_explicit) {
-        install->is_explicit = true;
-        write_receipt(metadata(*node), *install);
-    }
-    writer().put({&*install, 1}, State::installed);
+    const std::scoped_lock lock(parts_->mutex);
+    if (parts_->upstream_of(*node) == nullptr) parts_->own.keep(node, is_explicit);
 }
 
 void Store::remove(const spec::NodePtr& node) {
-    auto known = with_hash(node->hash);
-    if (auto install = read_receipt(metadata(*node), node)) known = {*install};
-    if (!known.empty()) {
-        writer().put(known, State::unsure);
-        remove_tree(receipt_file(metadata(*node)));
-        writer().put(known, State::absent);
-    }
-    remove_tree(node->external ? metadata(*node) : prefix(*node));
-}
-
-void Store::enter(std::span<const Install> installs) {
-    writer().put(installs, State::installed);
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.remove(node);
 }
 
 std::size_t Store::reindex() {
-    return connect(true);
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->own.reindex();
 }
 
-void Store::open_for_writing() {
-    make_folders(root_ / own_folder);
-    if (::access((root_ / own_folder).c_str(), W_OK) != 0) {
-        throw_errno("cannot write to the store " + root_.string());
-    }
-    writer();
-}
-
-std::vector<Install> Store::scan() const {
-    auto places = folders_in(externals_folder(root_));
-    for (const auto& family : folders_in(root_)) {
-        for (const auto& folder : folders_in(family)) places.push_back(folder / own_folder);
-    }
-    std::vector<Install> installs;
-    for (const auto& place : places) {
-        // A copy under another name is no install: its run paths point elsewhere.
-        auto install = read_install(place);
-        if (install && metadata(*install->node) == place) installs.push_back(std::move(*install));
-    }
-    return installs;
-}
-
-Index& Store::reader() const {
-    if (index_) return *index_;
-    try {
-        if (auto stored = Index::open(index_file(root_)); stored.is_filled()) {
-            index_ = std::make_unique<Index>(std::move(stored));
-            index_is_stored_ = true;
-            return *index_;
-        }
-    } catch (const sqlite::Unusable&) {  // NOLINT(bugprone-empty-catch): the prefixes will tell
-    }
-    index_ = std::make_unique<Index>(Index::in_memory());
-    index_->fill([this] { return scan(); });
-    return *index_;
-}
-
-Index& Store::writer() {
-    if (!index_is_stored_) connect(false);
-    return *index_;
-}
-
-// Returns how many installs a scan found, if there was one.
-std::size_t Store::connect(bool always_scan) {
-    const auto file = index_file(root_);
-    make_folders(file.parent_path());
-    const auto attempt = [&] {
-        index_is_stored_ = false;
-        index_.reset();
-        auto index = Index::create(file);
-        const bool must_scan = always_scan || !index.is_filled();
-        const auto found = must_scan ? index.fill([this] { return scan(); }) : 0;
-        index_ = std::make_unique<Index>(std::move(index));
-        index_is_stored_ = true;
-        return found;
-    };
-    try {
-        return attempt();
-    } catch (const sqlite::Damaged&) {
-        fs::resize_file(file,
-                        0);  // SQLite takes an empty file for a new one, and drops its journal
-        return attempt();
-    }
+void Store::enter(std::span<const Install> installs) {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.enter(installs);
 }
 
 }  // namespace weft::store

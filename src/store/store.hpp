@@ -5,6 +5,9 @@
 // when it is lost. Queries never write, so a store that does not exist is an empty one, and a user
 // without write access can read any.
 //
+// A store may stand on upstreams: other stores, whose installs it offers as its own and never
+// changes. Queries may come from several threads.
+//
 // Queries by name remember what they read, and each node is decoded once and shared. So only `has`,
 // `all` and `dependents` are sure to see what another process changed in the meantime.
 #pragma once
@@ -25,18 +28,20 @@ struct Install {
     spec::NodePtr node;
     bool is_explicit = false;  // asked for by name, not only as a dependency
     std::int64_t time = 0;     // seconds since 1970
+    bool is_upstream = false;  // so it cannot be removed or marked
 };
 
-class Index;
+struct Options;  // store/options.hpp
 
 class Store {
 public:
     explicit Store(const std::filesystem::path& root);  // touches no file
+    Store(const std::filesystem::path& root, Options options);
     Store(Store&&) noexcept;
     Store& operator=(Store&&) noexcept;
     ~Store();
 
-    [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+    [[nodiscard]] const std::filesystem::path& root() const;
     // Where `node` is or would be installed; an external's own prefix.
     [[nodiscard]] std::filesystem::path prefix(const spec::Node& node) const;
     // Where its spec.json, log and run environment are. An external's are kept inside the store.
@@ -55,11 +60,17 @@ public:
 
     // Asks the prefix, not the index.
     [[nodiscard]] bool has(const spec::Node& node) const;
+    // Whether its prefix and metadata are an upstream's.
+    [[nodiscard]] bool is_upstream(const spec::Node& node) const;
+    // Throws an Error unless each of `nodes`, none of them installed, can have a prefix to itself.
+    void require_room(const std::vector<spec::NodePtr>& nodes) const;
 
     // Changes. The caller holds the locks that store/locks.hpp describes.
 
     // Makes the store, or its index, if it is missing. Throws an Error if it cannot be changed.
     void open_for_writing();
+    // Makes the prefix to build in. Throws an Error if that place is taken.
+    void make_prefix(const spec::Node& node) const;
     // Makes a finished prefix, or an external, an install.
     void add(const spec::NodePtr& node, bool is_explicit);
     // For a node that the store `has`: makes it explicit if asked to, and sees that the index knows
@@ -74,14 +85,8 @@ public:
     void enter(std::span<const Install> installs);
 
 private:
-    Index& reader() const;
-    Index& writer();
-    std::size_t connect(bool always_scan);
-    [[nodiscard]] std::vector<Install> scan() const;
-
-    std::filesystem::path root_;
-    mutable std::unique_ptr<Index> index_;
-    mutable bool index_is_stored_ = false;  // else it was made in memory
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace weft::store

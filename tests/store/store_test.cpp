@@ -10,6 +10,7 @@
 #include "store/codec.hpp"
 #include "store/index.hpp"
 #include "store/locks.hpp"
+#include "store/options.hpp"
 #include "store/receipt.hpp"
 
 namespace weft::store {
@@ -168,8 +169,9 @@ TEST_F(StoreTest, ALostOrRuinedIndexLosesNothing) {
 
 TEST_F(StoreTest, ThePrefixDecidesWhereAWriterWasKilled) {
     install_all();
-    const std::vector<Install> both{{app}, {tool}};
-    Index::open(index_file).put(both, Index::State::unsure);
+    const std::vector<Index::Record> both{{{app}, Index::State::unsure},
+                                          {{tool}, Index::State::unsure}};
+    Index::open(index_file).put(both);
     remove_tree(receipt_file(fresh().metadata(*app)));
     EXPECT_THAT(names(fresh().all()), ElementsAre("lib", "tool"));
 }
@@ -204,11 +206,68 @@ TEST_F(StoreTest, NewerFormatsAreRefusedUntouched) {
     EXPECT_THROW(fresh().remove(lib), Error);
     EXPECT_TRUE(fs::exists(receipt));
 
-    sqlite::Database(index_file, false).execute("PRAGMA user_version = 2");
+    sqlite::Database(index_file, false).execute("PRAGMA user_version = 3");
     const auto before = read_file(index_file);
     EXPECT_THROW(std::ignore = fresh().all(), Error);
     EXPECT_THROW(fresh().reindex(), Error);
     EXPECT_EQ(read_file(index_file), before);
+}
+
+TEST_F(StoreTest, InstallsStayWhereTheyWereMadeAsTheLayoutChanges) {
+    fresh().add(tool, false);
+    EXPECT_FALSE(Index::open(index_file).has_places());  // so an older weft can still read it
+    const auto by_name = [&] { return Store(root, {.projections = {{{}, "{name}/{version}"}}}); };
+    const auto padded = [&] { return Store(root, {.padded_length = 128}); };
+    auto early = fresh();
+    EXPECT_FALSE(early.has(*lib));
+    by_name().make_prefix(*lib);
+    by_name().add(lib, false);
+    padded().make_prefix(*app);
+    padded().add(app, true);
+    EXPECT_TRUE(early.has(*lib));
+    fs::copy(root / "lib", root / "copy", fs::copy_options::recursive);
+
+    const auto app_prefix = padded().prefix(*app);
+    EXPECT_EQ(app_prefix.parent_path().parent_path().native().size(), 128);
+    for (const bool index_is_lost : {false, true}) {
+        if (index_is_lost) remove_tree(index_file);
+        for (const auto& make :
+             {std::function<Store()>(by_name), {padded}, {[&] { return fresh(); }}}) {
+            EXPECT_EQ(make().prefix(*tool), root / "linux-x86_64" / ("tool-1.0-" + tool->hash));
+            EXPECT_EQ(make().prefix(*lib), root / "lib/1.0");
+            EXPECT_EQ(make().prefix(*app), app_prefix);
+        }
+    }
+    EXPECT_EQ(fresh().reindex(), 3);
+    fresh().remove(lib);
+    EXPECT_FALSE(fs::exists(root / "lib"));
+}
+
+TEST_F(StoreTest, APlaceThatIsTakenIsNeverCleared) {
+    const auto under = [&](const std::string& pattern) {
+        return Store(root, {.projections = {{{}, pattern}}});
+    };
+    EXPECT_THROW(under("{version}").require_room({lib, app}), Error);
+    {
+        const auto building = try_lock_to_make(fresh(), *lib);
+        under("{version}").make_prefix(*lib);
+        EXPECT_THROW(under("{version}").make_prefix(*app), Error);
+    }
+    write_file(root / "1.0/left by a killed build", "");
+    under("{version}").make_prefix(*app);
+    EXPECT_FALSE(fs::exists(root / "1.0/left by a killed build"));
+    under("{version}").add(app, true);
+
+    write_file(root / "lib/notes", "");
+    for (const std::string pattern : {"{version}", "{version}/{name}", "{name}"}) {
+        EXPECT_THROW(under(pattern).require_room({lib}), Error) << pattern;
+        EXPECT_THROW(under(pattern).make_prefix(*lib), Error) << pattern;
+        EXPECT_FALSE(under(pattern).has(*lib)) << pattern;
+        under(pattern).remove(lib);
+    }
+    EXPECT_TRUE(fresh().has(*app));
+    EXPECT_TRUE(fs::exists(root / "lib/notes"));
+    EXPECT_THROW(std::ignore = under("../{name}").prefix(*lib), Error);
 }
 
 TEST_F(StoreTest, Locks) {

@@ -1,0 +1,169 @@
+#include "config/install_tree.hpp"
+
+#include <fmt/core.h>
+#include <grp.h>
+
+#include <array>
+#include <charconv>
+#include <climits>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "config/section.hpp"
+
+namespace weft::config {
+namespace {
+
+// `padded_length: true` leaves this much of the longest path for what lies below the padding.
+constexpr int room_below_padding = 300;
+constexpr const char* usual_projection =
+    "{architecture.platform}-{architecture.target}/{name}-{version}-{hash}";
+
+bool substitute(std::string& text, std::string_view from, std::string_view to) {
+    bool found = false;
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+        found = true;
+    }
+    return found;
+}
+
+std::string projection_pattern(const Section& section, Value value) {
+    constexpr std::array<std::pair<const char*, const char*>, 7> old_fields{{
+        {"${ARCHITECTURE}", "{architecture}"},
+        {"${COMPILERNAME}", "{compiler.name}"},
+        {"${COMPILERVER}", "{compiler.version}"},
+        {"${PACKAGE}", "{name}"},
+        {"${VERSION}", "{version}"},
+        {"${HASH}", "{hash}"},
+        {"${HASH:", "{hash:"},
+    }};
+    value.scalar = value.text();
+    for (const auto& [old, field] : old_fields) substitute(value.scalar, old, field);
+    std::string pattern = to_lower(section.expanded(value));
+    if (pattern.empty() || pattern.starts_with('/'))
+        throw value.mistyped("a path below the install tree's root");
+    return pattern;
+}
+
+std::size_t read_padding(const Value& value) {
+    if (value.text().find_first_of("0123456789") == std::string::npos)
+        return value.boolean() ? PATH_MAX - room_below_padding : 0;
+    const int length = value.integer(0);
+    if (length > PATH_MAX - room_below_padding)
+        throw value.mistyped(fmt::format("a length of at most {}", PATH_MAX - room_below_padding));
+    return static_cast<std::size_t>(length);
+}
+
+void shorten_hashes(InstallTree& tree, const Value& length) {
+    const auto field = fmt::format("{{hash:{}}}", length.integer(1));
+    for (auto& projection : tree.projections) {
+        if (substitute(projection.pattern, "{hash}", field)) continue;
+        throw length.error(
+            fmt::format("the projection at {} has no {{hash}} to shorten", projection.where),
+            "drop install_hash_length, and write " + field + " in projections");
+    }
+}
+
+Permissions permissions_from(const Value* own, const Value* all) {
+    const auto find = [&](std::string_view key) {
+        const Value* value = own->find(key);
+        return value == nullptr && all != nullptr ? all->find(key) : value;
+    };
+    const auto circle = [&](std::string_view key, std::size_t usual) {
+        const Value* value = find(key);
+        return value != nullptr ? value->choice({"user", "group", "world"}) : usual;
+    };
+    refuse_unknown_keys(*own, {"read", "write", "group"});
+    const auto readers = circle("read", 2);
+    const auto writers = circle("write", 0);
+    if (writers > readers) throw own->error("more may write this package than may read it");
+
+    constexpr std::array<unsigned, 3> to_read{0700, 0750, 0755};
+    constexpr std::array<unsigned, 3> to_write{0200, 0220, 0222};
+    Permissions permissions{to_read.at(readers) | to_write.at(writers)};
+    if (const Value* group = find("group")) {
+        permissions.group = group->text();
+        permissions.where = group->where(group->at);
+    }
+    return permissions;
+}
+
+}  // namespace
+
+InstallTree read_install_tree(const Scopes& scopes) {
+    const Section section(scopes, "config");
+    const Value& root = section.root();
+    InstallTree tree;
+    const Value* all = root.find("install_path_scheme");
+    if (const Value* map = root.find("install_tree"); map != nullptr && map->is(Value::Kind::map)) {
+        if (const Value* length = map->find("padded_length"))
+            tree.padded_length = read_padding(*length);
+        if (const Value* projections = map->find("projections")) {
+            for (const Value& entry : projections->entries()) {
+                if (entry.key == "all") {
+                    all = &entry;
+                    continue;
+                }
+                Value key = entry;
+                key.kind = Value::Kind::scalar;
+                key.scalar = entry.key;
+                key.at = entry.key_at;
+                tree.projections.push_back(
+                    {spec_of(key), projection_pattern(section, entry), entry.where(entry.at)});
+            }
+        }
+    }
+    const Value* length = root.find("install_hash_length");
+    if (all != nullptr) {
+        tree.projections.push_back({{}, projection_pattern(section, *all), all->where(all->at)});
+    } else if (length != nullptr) {
+        tree.projections.push_back({{}, usual_projection, length->where(length->at)});
+    }
+    if (length != nullptr) shorten_hashes(tree, *length);
+    if (const Value* allow = root.find("allow_sgid")) tree.allow_sgid = allow->boolean();
+    return tree;
+}
+
+std::map<std::string, Permissions, std::less<>> read_permissions(const Scopes& scopes) {
+    const Section section(scopes, "packages");
+    const Value* all = section.root().find("all");
+    if (all != nullptr) all = all->find("permissions");
+    std::map<std::string, Permissions, std::less<>> result;
+    for (const Value& package : section.root().entries()) {
+        if (const Value* own = package.find("permissions"))
+            result[package.key] = permissions_from(own, all);
+    }
+    return result;
+}
+
+std::optional<unsigned> group_id(const Permissions& permissions) {
+    const std::string& name = permissions.group;
+    if (name.empty()) return {};
+    if (const group* found = ::getgrnam(name.c_str())) return found->gr_gid;
+    unsigned number = 0;
+    const auto [end, fault] = std::from_chars(name.data(), name.data() + name.size(), number);
+    if (fault == std::errc() && end == name.data() + name.size()) return number;
+    throw Error(fmt::format("{}: this host has no group '{}'", permissions.where, name));
+}
+
+std::vector<fs::path> read_upstreams(const Scopes& scopes) {
+    Section section(scopes, "upstreams");
+    std::vector<fs::path> roots;
+    for (const Value& entry : section.root().entries()) {
+        section.check_keys(entry, {"install_tree"}, {"modules"});
+        const fs::path root = section.path(entry.required("install_tree"));
+        std::error_code ignored;
+        if (fs::exists(root / ".weft", ignored)) {
+            roots.push_back(root);
+        } else {
+            const bool is_spacks = fs::exists(root / ".spack-db", ignored);
+            section.warn(entry, fmt::format("weft ignores the upstream '{}': {} is {}", entry.key,
+                                            root.string(),
+                                            is_spacks ? "Spack's store" : "not a store of weft's"));
+        }
+    }
+    return roots;
+}
+
+}  // namespace weft::config

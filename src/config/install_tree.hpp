@@ -1,0 +1,41 @@
+// The settings that shape a store: its layout, its permissions and its upstreams.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/scopes.hpp"
+#include "spec/spec.hpp"
+
+namespace weft::config {
+
+struct InstallTree {
+    struct Projection {
+        spec::Spec when;  // empty for `all`, which comes last
+        std::string pattern;
+        std::string where;
+    };
+    std::vector<Projection> projections;
+    std::size_t padded_length = 0;
+    bool allow_sgid = true;
+};
+
+struct Permissions {
+    unsigned mode = 0755;
+    std::string group;  // a name or a number; empty for the user's own
+    std::string where;  // the group is written
+};
+
+InstallTree read_install_tree(const Scopes& scopes);
+// By package, each completed from "all". Only those that have any.
+std::map<std::string, Permissions, std::less<>> read_permissions(const Scopes& scopes);
+// The roots of the upstreams that weft can read. It warns of the others.
+std::vector<std::filesystem::path> read_upstreams(const Scopes& scopes);
+
+// Throws an Error if this host has no such group.
+std::optional<unsigned> group_id(const Permissions& permissions);
+
+}  // namespace weft::config

@@ -1,0 +1,80 @@
+#include "store/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "base/error.hpp"
+#include "spec/format.hpp"
+
+namespace weft::store {
+namespace {
+
+// A git ref may hold `/` and `=`, and a spec.json anything.
+std::string as_file_name(std::string name) {
+    for (char& c : name) {
+        if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '.' && c != '-' && c != '+') {
+            c = '_';
+        }
+    }
+    return name;
+}
+
+// Folders that bring the root to `length` characters, named as tools that relocate expect.
+std::filesystem::path padding(const std::filesystem::path& root, std::size_t length) {
+    const std::size_t used = root.native().size() + 1;
+    if (length <= used) return {};
+    std::string text;
+    while (text.size() < length - used) text += "__spack_path_placeholder__/";
+    text.resize(length - used);
+    if (text.ends_with('/')) text.back() = '_';
+    return text;
+}
+
+// Each folder is formatted by itself, so that no value can add one or lead out of the root.
+std::filesystem::path project(const spec::Node& node, std::string_view pattern) {
+    std::filesystem::path place;
+    std::size_t begin = 0;
+    bool in_field = false;
+    for (std::size_t i = 0; i <= pattern.size(); ++i) {
+        if (i < pattern.size()) {
+            if (pattern[i] == '{' || pattern[i] == '}') in_field = pattern[i] == '{';
+            if (pattern[i] != '/' || in_field) continue;
+        }
+        const auto name = as_file_name(spec::format(node, pattern.substr(begin, i - begin)));
+        if (name.starts_with('.'))
+            throw Error("a folder's name, '" + name + "', starts with a dot");
+        if (!name.empty()) place /= name;
+        begin = i + 1;
+    }
+    if (place.empty()) throw Error("it comes to nothing");
+    return place;
+}
+
+}  // namespace
+
+std::string folder_name(const spec::Node& node) {
+    return as_file_name(fmt::format("{}-{}-{}", node.name, node.version.str(), node.hash));
+}
+
+std::string usual_place(const spec::Node& node) {
+    return as_file_name(node.arch.platform + '-' + node.arch.target) + '/' + folder_name(node);
+}
+
+std::string projected_place(const spec::Node& node, const std::filesystem::path& root,
+                            const Options& options) {
+    const auto pad = padding(root, options.padded_length);
+    for (const Projection& projection : options.projections) {
+        if (!node.satisfies(projection.when)) continue;
+        try {
+            return pad / project(node, projection.pattern);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: this projection gives {} no prefix: {}", projection.where,
+                                    node.name, error.what()),
+                        error.hint());
+        }
+    }
+    return pad / usual_place(node);
+}
+
+}  // namespace weft::store

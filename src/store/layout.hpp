@@ -1,0 +1,22 @@
+// Where in a store a prefix goes. A place is a path relative to the store's root.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "spec/node.hpp"
+#include "store/options.hpp"
+
+namespace weft::store {
+
+constexpr const char* own_folder = ".weft";  // in the root, and in each prefix
+
+// "NAME-VERSION-HASH".
+std::string folder_name(const spec::Node& node);
+// With no projection and no padding. It holds the hash, so no other node can want it.
+std::string usual_place(const spec::Node& node);
+// Throws an Error if the projection that matches cannot be filled in.
+std::string projected_place(const spec::Node& node, const std::filesystem::path& root,
+                            const Options& options);
+
+}  // namespace weft::store

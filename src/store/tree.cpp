@@ -1,0 +1,289 @@
+#include "store/tree.hpp"
+
+#include <unistd.h>
+
+#include <ctime>
+
+#include "store/claim.hpp"
+#include "store/layout.hpp"
+#include "store/receipt.hpp"
+
+namespace weft::store {
+namespace {
+
+using State = Index::State;
+
+fs::path index_file(const fs::path& root) {
+    return root / own_folder / "index.sqlite";
+}
+
+fs::path externals_folder(const fs::path& root) {
+    return root / own_folder / "externals";
+}
+
+std::vector<fs::path> folders_in(const fs::path& parent) {
+    std::vector<fs::path> folders;
+    std::error_code ignored;  // what cannot be listed holds no installs for this user
+    for (const auto& entry : fs::directory_iterator(parent, ignored)) {
+        if (entry.is_directory(ignored)) folders.push_back(entry.path());
+    }
+    return folders;
+}
+
+bool has_receipt(const fs::path& metadata) {
+    return ::access(receipt_file(metadata).c_str(), F_OK) == 0;
+}
+
+// Projections may put a prefix at any depth, but never inside another.
+void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index::Record>& found) {
+    for (const auto& prefix : folders_in(folder)) {
+        if (prefix.filename() == own_folder) continue;
+        if (::access(prefix.c_str(), X_OK) != 0) continue;  // closed to this user
+        const auto claim = read_claim(prefix);
+        auto install = read_install(prefix / own_folder);
+        // A copy under another name is no install: its run paths point elsewhere.
+        const std::string place = prefix.lexically_relative(root);
+        if (install && place == usual_place(*install->node)) {
+            found.push_back({std::move(*install), State::installed});
+        } else if (install && claim && claim->place == place) {
+            found.push_back({std::move(*install), State::installed, place});
+        } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / ".spack") &&
+                   (folder == root || !fs::is_symlink(prefix))) {
+            scan_below(root, prefix, found);
+        }
+    }
+}
+
+}  // namespace
+
+Tree::Tree(const fs::path& root, Options options)
+    : root_(fs::absolute(root).lexically_normal()), options_(std::move(options)) {
+    if (!root_.has_filename()) root_ = root_.parent_path();
+}
+
+std::string Tree::place(const spec::Node& node) const {
+    const bool all_are_usual =
+        options_.projections.empty() && options_.padded_length == 0 && !reader().has_places();
+    if (all_are_usual) return usual_place(node);
+    auto listed = reader().place(node);
+    if (!listed) return projected_place(node, root_, options_);
+    return listed->empty() ? usual_place(node) : std::move(*listed);
+}
+
+fs::path Tree::prefix(const spec::Node& node) const {
+    return node.external ? fs::path(node.external->prefix) : root_ / place(node);
+}
+
+fs::path Tree::metadata(const spec::Node& node) const {
+    return node.external ? externals_folder(root_) / folder_name(node) : prefix(node) / own_folder;
+}
+
+bool Tree::lists(const spec::Node& node) const {
+    return reader().place(node).has_value();
+}
+
+bool Tree::owns_place(const spec::Node& node) const {
+    if (node.external || place(node) == usual_place(node)) return true;
+    const auto claim = read_claim(prefix(node));
+    return claim && claim->hash == node.hash;
+}
+
+bool Tree::has(const spec::Node& node) const {
+    if (has_receipt(metadata(node)) && owns_place(node)) return true;
+    // Another weft may just have put it where its own settings say.
+    return !node.external && reader().refresh(node) && has_receipt(metadata(node)) &&
+           owns_place(node);
+}
+
+std::vector<Install> Tree::settle(std::vector<Index::Record> records) const {
+    std::vector<Install> installs;
+    installs.reserve(records.size());
+    for (Index::Record& record : records) {
+        if (record.state == State::installed || has(*record.install.node)) {
+            installs.push_back(std::move(record.install));
+        }
+    }
+    return installs;
+}
+
+std::vector<Install> Tree::named(std::string_view name) const {
+    return settle(reader().named(name));
+}
+
+std::vector<Install> Tree::with_hash(std::string_view hash_prefix) const {
+    return settle(reader().with_hash(hash_prefix));
+}
+
+std::vector<Install> Tree::all() const {
+    return settle(reader().all());
+}
+
+void Tree::require_room(const std::vector<spec::NodePtr>& nodes) const {
+    std::vector<Wish> wishes;
+    for (const auto& node : nodes) {
+        std::ignore = access_of(node->name);  // a mistake in it is better found before a build
+        auto wanted = projected_place(*node, root_, options_);
+        if (wanted != usual_place(*node)) wishes.push_back({node.get(), std::move(wanted)});
+    }
+    require_free(root_, wishes);
+}
+
+std::optional<Access> Tree::access_of(std::string_view package) const {
+    return options_.access ? options_.access(package) : std::nullopt;
+}
+
+void Tree::make_prefix(const spec::Node& node) const {
+    const std::string wanted = place(node);
+    const auto shared = access_of("all");
+    const auto make = [&] {
+        make_folders_with((root_ / wanted).parent_path(), shared);
+        make_folders_with(root_ / wanted, access_of(node.name));
+    };
+    if (wanted == usual_place(node)) return make();
+    const auto lock = lock_claims(root_);
+    clear_place(root_, {&node, wanted});
+    make();
+    write_claim(root_ / wanted, {node.hash, wanted});
+    claimed_.insert(node.hash);
+}
+
+Index::Record Tree::record(const Install& install, State state) const {
+    const spec::Node& node = *install.node;
+    const bool is_usual = node.external || place(node) == usual_place(node);
+    return {install, state, is_usual ? "" : place(node)};
+}
+
+void Tree::add(const spec::NodePtr& node, bool is_explicit) {
+    auto entry = record({node, is_explicit, std::time(nullptr)}, State::unsure);
+    const fs::path folder = metadata(*node);
+    const auto access = access_of(node->external ? "all" : node->name);
+    if (node->external) make_folders_with(folder, access);
+    // Again, since some recipes replace their whole prefix.
+    if (!entry.place.empty()) write_claim(prefix(*node), {node->hash, entry.place});
+    write_spec(folder, node);
+    if (access) grant_below(node->external ? folder : prefix(*node), *access);
+    writer().put({&entry, 1});
+    write_receipt(folder, entry.install);
+    if (access) grant(receipt_file(folder), *access);
+    entry.state = State::installed;
+    writer().put({&entry, 1});
+    claimed_.erase(node->hash);
+}
+
+void Tree::keep(const spec::NodePtr& node, bool is_explicit) {
+    const auto known = with_hash(node->hash);
+    const bool must_mark = is_explicit && (known.empty() || !known.front().is_explicit);
+    if (!must_mark && !known.empty() && index_is_stored_) return;
+    if (::access(root_.c_str(), W_OK) != 0) return;  // a reader may ask for what is there
+
+    auto install = read_receipt(metadata(*node), node);
+    if (!install) return;
+    if (is_explicit && !install->is_explicit) {
+        install->is_explicit = true;
+        write_receipt(metadata(*node), *install);
+        if (const auto access = access_of(node->external ? "all" : node->name))
+            grant(receipt_file(metadata(*node)), *access);
+    }
+    const auto entry = record(*install, State::installed);
+    writer().put({&entry, 1});
+}
+
+void Tree::remove(const spec::NodePtr& node) {
+    // What is in its place may be another's by now, or never have been weft's.
+    const bool is_ours = claimed_.erase(node->hash) != 0 || owns_place(*node);
+    const fs::path folder = metadata(*node);
+    auto known = with_hash(node->hash);
+    if (auto install = is_ours ? read_receipt(folder, node) : std::nullopt) known = {*install};
+    auto entry = record(known.empty() ? Install{node} : known.front(), State::unsure);
+    if (!known.empty()) {
+        writer().put({&entry, 1});
+        if (is_ours) remove_tree(receipt_file(folder));
+        entry.state = State::absent;
+        writer().put({&entry, 1});
+    }
+    if (!is_ours) return;
+    if (entry.place.empty()) return remove_tree(node->external ? folder : folder.parent_path());
+    const auto lock = lock_claims(root_);
+    release_place(root_, entry.place);
+}
+
+void Tree::enter(std::span<const Install> installs) {
+    std::vector<Index::Record> records;
+    records.reserve(installs.size());
+    for (const auto& install : installs) records.push_back(record(install, State::installed));
+    writer().put(records);
+}
+
+std::size_t Tree::reindex() {
+    return connect(true);
+}
+
+void Tree::open_for_writing() {
+    const fs::path own = root_ / own_folder;
+    make_folders(own);
+    if (::access(own.c_str(), W_OK) != 0)
+        throw_errno("cannot write to the store " + root_.string());
+    writer();
+    // Whoever may write every package must be able to lock and list them too.
+    if (const auto access = access_of("all")) {
+        std::ignore = lock_claims(root_);
+        for (const auto& path : {root_, own, index_file(root_), own / "lock", own / "claims"})
+            widen_if_mine(path, *access);
+    }
+}
+
+std::vector<Index::Record> Tree::scan() const {
+    std::vector<Index::Record> found;
+    for (const auto& folder : folders_in(externals_folder(root_))) {
+        auto install = read_install(folder);
+        if (install && install->node->external && metadata(*install->node) == folder)
+            found.push_back({std::move(*install), State::installed});
+    }
+    scan_below(root_, root_, found);
+    return found;
+}
+
+Index& Tree::reader() const {
+    if (index_) return *index_;
+    try {
+        if (auto stored = Index::open(index_file(root_)); stored.is_filled()) {
+            index_ = std::make_unique<Index>(std::move(stored));
+            index_is_stored_ = true;
+            return *index_;
+        }
+    } catch (const sqlite::Unusable&) {  // NOLINT(bugprone-empty-catch): the prefixes will tell
+    }
+    index_ = std::make_unique<Index>(Index::in_memory());
+    index_->fill([this] { return scan(); });
+    return *index_;
+}
+
+Index& Tree::writer() {
+    if (!index_is_stored_) connect(false);
+    return *index_;
+}
+
+// Returns how many installs a scan found, if there was one.
+std::size_t Tree::connect(bool always_scan) {
+    const auto file = index_file(root_);
+    make_folders(file.parent_path());
+    const auto attempt = [&] {
+        index_is_stored_ = false;
+        index_.reset();
+        auto index = Index::create(file);
+        const bool must_scan = always_scan || !index.is_filled();
+        const auto found = must_scan ? index.fill([this] { return scan(); }) : 0;
+        index_ = std::make_unique<Index>(std::move(index));
+        index_is_stored_ = true;
+        return found;
+    };
+    try {
+        return attempt();
+    } catch (const sqlite::Damaged&) {
+        fs::resize_file(file,
+                        0);  // SQLite takes an empty file for a new one, and drops its journal
+        return attempt();
+    }
+}
+
+}  // namespace weft::store

@@ -1,0 +1,53 @@
+// One root with its prefixes and its index. A Store is one of these to change and any number to
+// read; store.hpp says what the functions do.
+#pragma once
+
+#include <set>
+
+#include "base/file.hpp"
+#include "store/index.hpp"
+#include "store/options.hpp"
+
+namespace weft::store {
+
+class Tree {
+public:
+    explicit Tree(const fs::path& root, Options options = {});
+
+    [[nodiscard]] const fs::path& root() const { return root_; }
+    [[nodiscard]] fs::path prefix(const spec::Node& node) const;
+    [[nodiscard]] fs::path metadata(const spec::Node& node) const;
+    [[nodiscard]] bool lists(const spec::Node& node) const;  // asks the index
+    [[nodiscard]] bool has(const spec::Node& node) const;    // asks the prefix
+    [[nodiscard]] std::vector<Install> named(std::string_view name) const;
+    [[nodiscard]] std::vector<Install> with_hash(std::string_view hash_prefix) const;
+    [[nodiscard]] std::vector<Install> all() const;
+    void require_room(const std::vector<spec::NodePtr>& nodes) const;
+
+    void open_for_writing();
+    void make_prefix(const spec::Node& node) const;
+    void add(const spec::NodePtr& node, bool is_explicit);
+    void keep(const spec::NodePtr& node, bool is_explicit);
+    void remove(const spec::NodePtr& node);
+    std::size_t reindex();
+    void enter(std::span<const Install> installs);
+
+private:
+    [[nodiscard]] std::string place(const spec::Node& node) const;
+    [[nodiscard]] bool owns_place(const spec::Node& node) const;
+    [[nodiscard]] std::optional<Access> access_of(std::string_view package) const;
+    [[nodiscard]] Index::Record record(const Install& install, Index::State state) const;
+    [[nodiscard]] std::vector<Install> settle(std::vector<Index::Record> records) const;
+    [[nodiscard]] std::vector<Index::Record> scan() const;
+    Index& reader() const;
+    Index& writer();
+    std::size_t connect(bool always_scan);
+
+    fs::path root_;
+    Options options_;
+    mutable std::unique_ptr<Index> index_;
+    mutable bool index_is_stored_ = false;   // else it was made in memory
+    mutable std::set<std::string> claimed_;  // the hashes whose projected prefixes are being built
+};
+
+}  // namespace weft::store
