@@ -24,6 +24,15 @@ def load_modules(spec: Any) -> None:
         load_module(name)
 
 
+def module_changes(spec: Any) -> EnvironmentModifications:
+    """What the modules of an external do, as changes that need no module system."""
+    if not spec.external_modules:
+        return EnvironmentModifications()
+    from spack.util.module_cmd import changes_by_modules
+
+    return changes_by_modules(spec.external_modules)
+
+
 def configured_environment(spec: Any) -> EnvironmentModifications:
     """The `environment` among an external's extra attributes."""
     env = EnvironmentModifications()

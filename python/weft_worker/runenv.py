@@ -9,8 +9,9 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from spack import roles
-from spack.environment_hooks import run_changes
+from spack.environment_hooks import module_changes, run_changes
 from spack.recipe_globals import set_globals
+from spack.util.environment import EnvironmentModifications
 from weft_worker.job import VERSION, Job, describe
 
 
@@ -23,13 +24,21 @@ def record(root: Any) -> dict[str, Any]:
     symbols["$"] = "$$"
     special = re.compile("|".join(map(re.escape, sorted(symbols, key=len, reverse=True))))
 
-    def operations(spec: Any) -> list[dict[str, str]]:
+    def operations(changes: EnvironmentModifications) -> list[dict[str, str]]:
         return [
             {**change, "value": special.sub(lambda match: symbols[match[0]], change["value"])}
-            for change in run_changes(spec, nodes).to_data()
+            for change in changes.to_data()
         ]
 
-    return {"version": VERSION, "nodes": {spec.dag_hash(): operations(spec) for spec in nodes}}
+    by_node = {
+        spec.dag_hash(): operations(module_changes(spec)) + operations(run_changes(spec, nodes))
+        for spec in nodes
+    }
+    for_root = EnvironmentModifications()
+    for dependency in root.dependencies(deptype=("link", "run")):
+        dependency.package.setup_dependent_run_environment(for_root, root)
+    own = operations(for_root) + by_node[root.dag_hash()]
+    return {"version": VERSION, "nodes": by_node, "own": own}
 
 
 def main(args: list[str]) -> int:

@@ -85,30 +85,57 @@ Change to_change(const nlohmann::json& operation, const Prefixes& prefixes) {
 // By hash. A node that two roots share has the changes that each of them caused.
 using Recorded = std::map<std::string, std::vector<Change>, std::less<>>;
 
-void read_record(const fs::path& file, std::string_view text, const Prefixes& prefixes,
-                 Recorded& recorded) {
+void read_nodes(const nlohmann::json& document, const Prefixes& prefixes, Recorded& recorded) {
+    for (const auto& [hash, operations] : document.at("nodes").items()) {
+        auto& changes = recorded[hash];
+        const auto known = static_cast<std::ptrdiff_t>(changes.size());
+        for (const auto& operation : operations) {
+            auto change = to_change(operation, prefixes);
+            if (std::count(changes.begin(), changes.begin() + known, change) == 0) {
+                changes.push_back(std::move(change));
+            }
+        }
+    }
+}
+
+// Calls `read` on the record of `root`, which is made first if there is none.
+void with_record(const spec::NodePtr& root, const store::Store& store, const Recorder& record,
+                 const std::function<void(const nlohmann::json&)>& read) {
+    const auto file = store.metadata(*root) / build::run_environment_file;
+    auto text = read_file_if_exists(file);
+    if (!text) {
+        text = record(root);
+        if (::access(file.parent_path().c_str(), W_OK) == 0) write_file(file, *text);
+    }
     const auto unreadable = [&](const std::exception& error) {
         return Error(fmt::format("cannot read {}: {}", file.string(), error.what()),
                      "if it is damaged, delete it: it is then recorded again");
     };
     try {
-        const auto document = nlohmann::json::parse(text);
+        const auto document = nlohmann::json::parse(*text);
         if (document.at("version") != format_version) throw Error("a newer weft wrote it");
-        for (const auto& [hash, operations] : document.at("nodes").items()) {
-            auto& changes = recorded[hash];
-            const auto known = static_cast<std::ptrdiff_t>(changes.size());
-            for (const auto& operation : operations) {
-                auto change = to_change(operation, prefixes);
-                if (std::count(changes.begin(), changes.begin() + known, change) == 0) {
-                    changes.push_back(std::move(change));
-                }
-            }
-        }
+        read(document);
     } catch (const nlohmann::json::exception& error) {
         throw unreadable(error);
     } catch (const Error& error) {
         throw unreadable(error);
     }
+}
+
+// A record without "own" mixes what dependencies did for the root with the rest of their changes.
+// Those that name its prefix were surely for it.
+nlohmann::json own_operations(const nlohmann::json& document, const spec::Node& root) {
+    if (document.contains("own")) return document.at("own");
+    auto operations = nlohmann::json::array();
+    const auto& nodes = document.at("nodes");
+    for (const auto& edge : root.dependencies) {
+        for (const auto& operation : nodes.value(edge.node->hash, nlohmann::json::array())) {
+            if (operation.value("value", "").find(root.hash) != std::string::npos)
+                operations.push_back(operation);
+        }
+    }
+    for (const auto& operation : nodes.at(root.hash)) operations.push_back(operation);
+    return operations;
 }
 
 }  // namespace
@@ -120,13 +147,8 @@ std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
 
     Recorded recorded;
     for (const auto& root : roots) {
-        const auto file = store.metadata(*root) / build::run_environment_file;
-        auto text = read_file_if_exists(file);
-        if (!text) {
-            text = record(root);
-            if (::access(file.parent_path().c_str(), W_OK) == 0) write_file(file, *text);
-        }
-        read_record(file, *text, prefixes, recorded);
+        with_record(root, store, record,
+                    [&](const auto& document) { read_nodes(document, prefixes, recorded); });
     }
 
     auto nodes = spec::postorder(roots, spec::dep::link | spec::dep::run);
@@ -139,6 +161,24 @@ std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
     for (const auto& root : roots) {
         changes.push_back({Kind::prepend_path, loaded_hashes_variable, root->hash});
     }
+    return changes;
+}
+
+std::vector<Change> own_changes(const spec::NodePtr& node, const store::Store& store,
+                                const Recorder& record) {
+    std::vector<Change> changes;
+    with_record(node, store, record, [&](const nlohmann::json& document) {
+        const auto operations = own_operations(document, *node);
+        if (operations.empty()) return;
+        // Most name no prefix but their own, and a graph can have hundreds.
+        const std::string text = operations.dump();
+        Prefixes prefixes;
+        for (const auto& each : spec::postorder({node})) {
+            if (text.find(each->hash) != std::string::npos)
+                prefixes[each->hash] = store.prefix(*each);
+        }
+        for (const auto& operation : operations) changes.push_back(to_change(operation, prefixes));
+    });
     return changes;
 }
 

@@ -23,4 +23,9 @@ using Recorder = std::function<std::string(const spec::NodePtr&)>;
 std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
                                     const store::Store& store, const Recorder& record);
 
+// For a module file: what the node's recipe asks for, after what its direct dependencies ask for on
+// its behalf.
+std::vector<Change> own_changes(const spec::NodePtr& node, const store::Store& store,
+                                const Recorder& record);
+
 }  // namespace weft::env

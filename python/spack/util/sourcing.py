@@ -19,6 +19,10 @@ _BOOKKEEPING = (
 )
 
 
+def without_bookkeeping(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in env.items() if not re.fullmatch(_BOOKKEEPING, name)}
+
+
 def environment_after(
     script: str, env: Mapping[str, str], shell: Iterable[str] = ("/bin/bash", "-c")
 ) -> dict[str, str]:

@@ -1,0 +1,215 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/confirm.hpp"
+#include "cli/context.hpp"
+#include "cli/installed.hpp"
+#include "cli/module_files.hpp"
+#include "env/environment.hpp"
+#include "env/lock.hpp"
+#include "modules/tree.hpp"
+#include "recipe/index.hpp"
+
+namespace weft::cli {
+namespace {
+
+// What `weft module KIND [-n SET] ACTION SPEC...` works on.
+struct ModuleQuery {
+    Context& context;
+    modules::Kind kind;
+    std::string set = "default";
+    std::vector<std::string> words;
+
+    void parse(Arguments& args, Presence presence = Presence::optional) {
+        args.option("-n,--name", "SET", set, "the module set, if not `default`");
+        args.positional("SPEC", words, "the installs that are meant", presence);
+        args.parse();
+    }
+
+    [[nodiscard]] modules::Naming naming() const {
+        auto settings = modules::read_settings(context.scopes(), set, kind);
+        return {std::move(settings), context.index(), context.store()};
+    }
+
+    // In an environment, only those that it has locked.
+    [[nodiscard]] std::vector<store::Install> installs() const {
+        auto found = words.empty() ? context.store().all() : std::vector<store::Install>();
+        for (const spec::Spec& wanted : spec::Spec::parse_arguments(words))
+            std::ranges::move(some_installs(context.store(), wanted), std::back_inserter(found));
+        if (const env::Environment* active = context.environment()) {
+            std::set<std::string> locked;
+            for (const auto& node :
+                 spec::postorder(env::nodes_of(env::read_lock(active->lock_file()))))
+                locked.insert(node->hash);
+            std::erase_if(found,
+                          [&](const auto& each) { return !locked.contains(each.node->hash); });
+        }
+        sort_installs(found);
+        return found;
+    }
+
+    [[nodiscard]] store::Install one() const {
+        const auto found = installs();
+        if (found.size() == 1) return found.front();
+        if (found.empty()) throw Error(join(words, " ") + " is not in this environment");
+        throw Error(fmt::format("{} matches {} installed packages:{}", join(words, " "),
+                                found.size(), listed(found)),
+                    "name one by its hash, as in /" + found.front().node->hash.substr(0, 7));
+    }
+};
+
+const modules::Place& written_place(const store::Install& install, modules::Naming& naming) {
+    const modules::Place& place = naming.place(install);
+    if (modules::has_module(*install.node, place)) return place;
+    const std::string message = spec::format(*install.node, spec::short_format) + " has no module";
+    if (place.excluded) throw Error(message + ": the settings exclude it");
+    throw Error(fmt::format("{} at {}", message, place.file.native()),
+                fmt::format("`weft module {} refresh` writes it",
+                            modules::name_of(naming.settings().kind)));
+}
+
+int refresh_modules(Arguments& args, ModuleQuery& query) {
+    bool yes = false;
+    bool delete_tree = false;
+    args.flag("-y,--yes-to-all", yes, "do not ask");
+    args.flag("--delete-tree", delete_tree, "remove everything else under the root");
+    args.flag(
+        "--upstream-modules", [] {}, "for scripts: installs of upstream stores always get one");
+    query.parse(args);
+    modules::Naming naming = query.naming();
+    const auto installs = query.installs();
+    const std::string root = naming.settings().root;
+    if (installs.empty()) {
+        info("nothing is installed");
+        return 0;
+    }
+    if (!yes) {
+        confirm("writing modules", "written",
+                fmt::format("\n  the modules of {}, {} {}", plural(installs.size(), "install"),
+                            delete_tree ? "in place of all that is in" : "in", root));
+    }
+    const std::size_t count =
+        modules::refresh(installs, naming, run_time_for(query.context, naming.settings()),
+                         delete_tree ? modules::Others::remove : modules::Others::keep);
+    info(fmt::format("refreshed {} in {}", plural(count, "module"), root));
+    return 0;
+}
+
+int find_module(Arguments& args, ModuleQuery& query) {
+    bool full_path = false;
+    bool recursive = false;
+    args.flag("--full-path", full_path, "print the file, not the name");
+    args.flag("-r,--dependencies", recursive, "first those of what it needs to run");
+    query.parse(args, Presence::required);
+    modules::Naming naming = query.naming();
+    const store::Install install = query.one();
+    written_place(install, naming);
+    std::vector<std::string> found;
+    for (const auto& node :
+         spec::postorder({install.node}, recursive ? spec::dep::link | spec::dep::run : 0)) {
+        const modules::Place& place = naming.place(node);
+        if (modules::has_module(*node, place)) {
+            found.push_back(full_path ? place.file.native() : place.name);
+        } else if (!place.excluded) {
+            warn(spec::format(*node, spec::short_format) + " has no module");
+        }
+    }
+    fmt::print("{}\n", join(found, " "));
+    return 0;
+}
+
+int print_module_loads(Arguments& args, ModuleQuery& query) {
+    bool names_only = false;
+    bool recursive = false;
+    std::string prefix;
+    std::vector<std::string> left_out;
+    args.flag("--input-only", names_only, "print names, not commands");
+    args.option("-p,--prefix", "TEXT", prefix, "put this before each name");
+    args.option("-x,--exclude", "PACKAGE", left_out, "comment this package out");
+    args.flag("-r,--dependencies", recursive, "first those of their dependencies");
+    query.parse(args);
+    modules::Naming naming = query.naming();
+    std::vector<spec::NodePtr> roots;
+    for (const store::Install& install : query.installs()) roots.push_back(install.node);
+    for (const auto& node : spec::postorder(roots, recursive ? spec::dep::all : 0)) {
+        const modules::Place& place = naming.place(node);
+        const std::string label = spec::format(*node, spec::short_format);
+        if (!modules::has_module(*node, place)) {
+            fmt::print("## {}: {}\n", place.excluded ? "excluded" : "no module", label);
+            continue;
+        }
+        const std::string name = prefix + place.name;
+        fmt::print("{}{}{}\n", names_only ? "" : "# " + label + '\n',
+                   std::ranges::count(left_out, node->name) > 0 ? "## " : "",
+                   names_only ? name : "module load " + shell_quote(name));
+    }
+    return 0;
+}
+
+int remove_module_files(Arguments& args, ModuleQuery& query) {
+    bool yes = false;
+    args.flag("-y,--yes-to-all", yes, "do not ask");
+    query.parse(args);
+    modules::Naming naming = query.naming();
+    std::vector<spec::NodePtr> nodes;
+    std::string files;
+    for (const store::Install& install : query.installs()) {
+        const modules::Place& place = naming.place(install);
+        if (!modules::has_module(*install.node, place)) continue;
+        nodes.push_back(install.node);
+        files += "\n  " + place.file.native();
+    }
+    if (nodes.empty()) throw Error("none of these installs has a module");
+    if (!yes) confirm("removing", "removed", files);
+    modules::remove_modules(nodes, naming);
+    info("removed " + plural(nodes.size(), "module"));
+    return 0;
+}
+
+int set_default_module(Arguments& args, ModuleQuery& query) {
+    query.parse(args, Presence::required);
+    modules::Naming naming = query.naming();
+    modules::make_default(written_place(query.one(), naming));
+    return 0;
+}
+
+constexpr std::array module_actions{
+    std::pair{Command{"refresh", "write module files"}, &refresh_modules},
+    std::pair{Command{"find", "print the name of an install's module"}, &find_module},
+    std::pair{Command{"loads", "print `module load` lines"}, &print_module_loads},
+    std::pair{Command{"rm", "remove module files"}, &remove_module_files},
+    std::pair{Command{"setdefault", "make a module its package's default"}, &set_default_module},
+};
+
+// Not Arguments::dispatch, because the action needs the kind and the set that came before it.
+template <modules::Kind kind>
+int run_module_kind(Arguments& args, Context& context) {
+    ModuleQuery query{context, kind};
+    args.example(fmt::format("weft module {} refresh -y", modules::name_of(kind)));
+    args.option("-n,--name", "SET", query.set, "the module set, if not `default`");
+    std::array<Command, module_actions.size()> commands{};
+    std::ranges::transform(module_actions, commands.begin(), [](auto& each) { return each.first; });
+    const auto chosen = args.choose(commands);
+    const auto index = static_cast<std::size_t>(&chosen.command - commands.data());
+    return module_actions.at(index).second(*chosen.arguments, query);
+}
+
+int run_module(Arguments& args, Context& context) {
+    args.example("weft module lmod refresh -y --delete-tree");
+    return args.dispatch(
+        {{"tcl", "Tcl files, for Environment Modules or Lmod", run_module_kind<modules::Kind::tcl>},
+         {"lmod", "Lua files in a hierarchy, for Lmod", run_module_kind<modules::Kind::lmod>}},
+        context);
+}
+
+}  // namespace
+
+extern const Command module_command{"module", "write and find module files", run_module};
+
+}  // namespace weft::cli

@@ -1,0 +1,61 @@
+#include "cli/module_files.hpp"
+
+#include <fmt/core.h>
+
+#include "base/terminal.hpp"
+#include "build/worker.hpp"
+#include "cli/context.hpp"
+#include "config/solver_settings.hpp"
+#include "env/load.hpp"
+#include "modules/tree.hpp"
+#include "recipe/index.hpp"
+
+namespace weft::cli {
+namespace {
+
+template <class Change>
+void for_each_set(Context& context, const std::vector<modules::Settings>& sets, Change change) {
+    for (const modules::Settings& settings : sets) {
+        try {
+            modules::Naming naming(settings, context.index(), context.store());
+            change(naming);
+        } catch (const Error& fault) {
+            warn(fmt::format("the {} modules are not up to date: {}",
+                             modules::name_of(settings.kind), fault.what()));
+        }
+    }
+}
+
+}  // namespace
+
+modules::RunTime run_time_for(Context& context, const modules::Settings& settings) {
+    const auto record = [&context](const spec::NodePtr& node) {
+        const auto packages = config::read_packages(context.scopes());
+        return build::Worker(context.index(), packages, context.store()).run_environment(node);
+    };
+    modules::RunTime run_time{.changes = [&context, record](const spec::NodePtr& node) {
+        return env::own_changes(node, context.store(), record);
+    }};
+    if (!settings.view.empty()) warn("weft ignores 'use_view'");
+    return run_time;
+}
+
+EnabledModules::EnabledModules(Context& context)
+    : context_(context), enabled_(modules::read_enabled(context.scopes())) {}
+
+void EnabledModules::add_for(const std::vector<spec::NodePtr>& roots) {
+    if (enabled_.empty()) return;
+    std::vector<store::Install> installs;
+    for (const spec::NodePtr& node : spec::postorder(roots))
+        std::ranges::move(context_.store().with_hash(node->hash), std::back_inserter(installs));
+    for_each_set(context_, enabled_, [&](modules::Naming& naming) {
+        modules::add_missing(installs, naming, run_time_for(context_, naming.settings()));
+    });
+}
+
+void EnabledModules::remove_for(const std::vector<spec::NodePtr>& nodes) {
+    for_each_set(context_, enabled_,
+                 [&](modules::Naming& naming) { modules::remove_modules(nodes, naming); });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,1 @@
+weft_layer(modules USES base spec config recipe store env)

@@ -1,0 +1,174 @@
+#include "modules/tree.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <map>
+#include <set>
+
+#include "base/file.hpp"
+#include "base/process.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "modules/clashes.hpp"
+#include "modules/text.hpp"
+
+namespace weft::modules {
+namespace {
+
+struct Draft {
+    const Place* place = nullptr;
+    std::string text;
+};
+
+fs::path default_link(const Place& place) {
+    return place.file.parent_path() / "default";
+}
+
+fs::path rc_file(const Place& place, Kind kind) {
+    return place.file.parent_path() / (kind == Kind::tcl ? ".modulerc" : ".modulerc.lua");
+}
+
+std::optional<std::string> text_at(const fs::path& file) {
+    std::error_code absent;
+    return fs::is_regular_file(file, absent) ? read_file_if_exists(file) : std::nullopt;
+}
+
+// Changes only the line that is about this module: sites keep their own in the same file.
+void set_hidden(const Place& place, Kind kind, bool hidden) {
+    const fs::path file = rc_file(place, kind);
+    const std::string heading = kind == Kind::tcl ? "#%Module4.7\n" : "";
+    const std::string line = hiding_line(place.name, kind) + '\n';
+    std::string text = text_at(file).value_or(heading);
+    const auto at = text.find(line);
+    if ((at != std::string::npos) == hidden) return;
+    if (hidden) {
+        text += (text.empty() || text.ends_with('\n') ? "" : "\n") + line;
+    } else {
+        text.erase(at, line.size());
+    }
+    text == heading ? remove_tree(file) : write_file(file, text);
+}
+
+void publish(const std::vector<Draft>& drafts, Kind kind) {
+    for (const auto& [place, text] : drafts) {
+        if (text_at(place->file) != text) write_file(place->file, text);
+        set_hidden(*place, kind, place->hidden);
+        if (place->is_default) make_default(*place);
+    }
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    std::error_code ignored;
+    const fs::path way = fs::weakly_canonical(path, ignored)
+                             .lexically_relative(fs::weakly_canonical(folder, ignored));
+    return !way.empty() && *way.begin() != "..";
+}
+
+// A slip in `roots` must not cost the installs or an environment.
+void require_only_modules(const Naming& naming) {
+    const fs::path& root = naming.settings().root;
+    std::vector<fs::path> precious{naming.store().root()};
+    if (const auto home = get_env("HOME")) precious.emplace_back(*home);
+    for (const char* name : {"spack.yaml", "modules.yaml"}) {
+        if (text_at(root / name)) precious.push_back(root / name);
+    }
+    for (const fs::path& path : precious) {
+        if (!lies_in(path, root)) continue;
+        throw Error(fmt::format("will not delete {}, which holds {}", root.native(), path.native()),
+                    "give the modules a folder of their own under `roots`");
+    }
+}
+
+void remove_all_but(const fs::path& folder, const std::set<fs::path>& files) {
+    std::error_code absent;
+    const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, absent), {});
+    for (const fs::directory_entry& entry : entries) {
+        const bool is_folder = !entry.is_symlink() && entry.is_directory();
+        const auto next = files.lower_bound(entry.path());
+        if (is_folder && next != files.end() &&
+            next->native().starts_with(entry.path().native() + '/')) {
+            remove_all_but(entry.path(), files);
+        } else if (is_folder || !files.contains(entry.path())) {
+            remove_tree(entry.path());
+        }
+    }
+}
+
+void remove_module(const Place& place, const Settings& settings) {
+    std::error_code failed;
+    if (fs::equivalent(default_link(place), place.file, failed)) remove_tree(default_link(place));
+    remove_tree(place.file);
+    set_hidden(place, settings.kind, false);
+    fs::path folder = place.file.parent_path();
+    while (folder != settings.root && ::rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+}
+
+}  // namespace
+
+std::size_t refresh(const std::vector<store::Install>& installs, Naming& naming,
+                    const RunTime& run_time, Others others) {
+    const Kind kind = naming.settings().kind;
+    if (others == Others::remove) require_only_modules(naming);
+    auto wanted = installs;
+    std::erase_if(wanted, [&](const store::Install& each) { return naming.place(each).excluded; });
+    refuse_clashes(wanted, naming);
+
+    std::vector<Draft> drafts;
+    drafts.reserve(wanted.size());
+    for (const store::Install& install : wanted) {
+        const Module module = describe(install, naming, run_time);
+        drafts.push_back({module.place, text_of(module, kind)});
+    }
+    if (others == Others::remove) {
+        std::set<fs::path> files;
+        for (const Draft& draft : drafts) files.insert(draft.place->file);
+        remove_all_but(naming.settings().root, files);
+    }
+    publish(drafts, kind);
+    return drafts.size();
+}
+
+void add_missing(const std::vector<store::Install>& installs, Naming& naming,
+                 const RunTime& run_time) {
+    const Kind kind = naming.settings().kind;
+    for (const store::Install& install : installs) {
+        const Place& place = naming.place(install);
+        if (place.excluded) continue;
+        const auto present = text_at(place.file);
+        if (!present) {
+            publish({{&place, text_of(describe(install, naming, run_time), kind)}}, kind);
+        } else if (owner_of(*present) != install.node->hash) {
+            warn(fmt::format("{} has no module, because {} is taken; see `weft module {} refresh`",
+                             spec::format(*install.node, spec::short_format), place.file.native(),
+                             name_of(kind)));
+        }
+    }
+}
+
+bool has_module(const spec::Node& node, const Place& place) {
+    const auto text = place.excluded ? std::nullopt : text_at(place.file);
+    return text && owner_of(*text) == node.hash;
+}
+
+void remove_modules(const std::vector<spec::NodePtr>& nodes, Naming& naming) {
+    for (const spec::NodePtr& node : nodes) {
+        // One that was hidden before it was asked for by name has two.
+        for (const bool is_explicit : {true, false}) {
+            const Place place = naming.place_if(node, is_explicit);
+            if (has_module(*node, place)) remove_module(place, naming.settings());
+        }
+    }
+}
+
+void make_default(const Place& place) {
+    const fs::path link = default_link(place);
+    if (link == place.file) return;
+    const TempDir beside(link.parent_path(), ".weft");
+    std::error_code failed;
+    fs::create_symlink(place.file.filename(), beside.path() / "link", failed);
+    if (!failed) fs::rename(beside.path() / "link", link, failed);
+    if (failed) throw Error(fmt::format("cannot make {}: {}", link.native(), failed.message()));
+}
+
+}  // namespace weft::modules
