@@ -7,7 +7,7 @@
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
 #include "cli/host_libraries.hpp"
-#include "config/catalog.hpp"
+#include "config/idle.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "recipe/detect.hpp"
@@ -76,7 +76,7 @@ std::vector<config::External> search_host(Context& context, std::string_view nam
 
 const config::Packages& Context::packages() {
     return once(packages_, [&] {
-        config::warn_of_idle_sections(scopes());
+        config::warn_of_idle_settings(scopes());
         config::Packages packages = config::read_packages(scopes());
         add_first_compilers(*this, packages);
         add_build_tools(*this, packages);

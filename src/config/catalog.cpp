@@ -39,20 +39,4 @@ Value part_of(const Scope& scope, const std::string& section) {
     return text ? section_of(parse_yaml(*text, {file, scope.name}), section) : Value();
 }
 
-void warn_of_idle_sections(const Scopes& scopes) {
-    for (const std::string section : {"bootstrap", "cdash", "ci", "container"}) {
-        // Only looked for, not parsed: a ci.yaml can be long.
-        const auto has = [&](const Scope& scope) {
-            std::error_code ignored;
-            return scope.sections ? scope.sections->find(section) != nullptr
-                                  : fs::exists(scope.folder / (section + ".yaml"), ignored);
-        };
-        const auto found = std::find_if(scopes.list.rbegin(), scopes.list.rend(), has);
-        if (found == scopes.list.rend()) continue;
-        const Origin origin = found->sections ? found->sections->required(section).origin()
-                                              : Origin{found->folder / (section + ".yaml")};
-        scopes.warn(fmt::format("{}: weft ignores '{}'", origin.str(), section));
-    }
-}
-
 }  // namespace weft::config

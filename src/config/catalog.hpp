@@ -19,7 +19,4 @@ void refuse_unknown_sections(const Value& sections);
 // As it is written there; null if the scope has no such section.
 [[nodiscard]] Value part_of(const Scope& scope, const std::string& section);
 
-// Warns of each scope that has a section which Spack acts on and weft does not.
-void warn_of_idle_sections(const Scopes& scopes);
-
 }  // namespace weft::config

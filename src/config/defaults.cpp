@@ -110,7 +110,9 @@ Value default_concretizer() {
     Value limits = Value::map();
     add_to_each(limits, duplicable, Value::of("2"));
     add_to_each(limits, "default fortran", Value::of("1"));
-    return map_of("duplicates", map_of("max_dupes", std::move(limits)));
+    Value concretizer = map_of("duplicates", map_of("max_dupes", std::move(limits)));
+    add_to_each(concretizer, "reuse unify", Value::of("true"));
+    return concretizer;
 }
 
 }  // namespace weft::config

@@ -127,6 +127,7 @@ void Document::insert(const Path& path, Value item, End end) {
     for (std::size_t level = whole.size(); level > depth; --level) {
         addition = holding(std::move(addition).named(whole[level - 1]));
     }
+    if (depth < whole.size()) end = End::back;  // for the keys that are made
     const auto& present = addition.is(Kind::map) ? container->entries() : container->elements();
     insert_text(*container, addition, end);
     container->kind = addition.kind;

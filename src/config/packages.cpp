@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
 #include "config/defaults.hpp"
+#include "config/legacy.hpp"
 #include "config/section.hpp"
 #include "config/site_sources.hpp"
 #include "config/solver_settings.hpp"
@@ -157,9 +159,10 @@ Package read_package(Section& section, const Value& entry) {
 }
 
 void read_all(Section& section, const Value& entry, Packages& packages) {
-    section.check_keys(
-        entry, {"require", "prefer", "conflict", "buildable", "variants", "target", "providers"},
-        {"compiler", "version", "permissions", "package_attributes"});
+    section.check_keys(entry,
+                       {"require", "prefer", "conflict", "buildable", "variants", "target",
+                        "providers", "permissions"},
+                       {"version", "package_attributes"});
     packages.all = read_package(section, entry);
     if (const Value* targets = entry.find("target")) {
         packages.all.targets = targets->texts();
@@ -178,8 +181,8 @@ void read_all(Section& section, const Value& entry, Packages& packages) {
 Package read_named(Section& section, const Value& entry) {
     section.check_keys(entry,
                        {"require", "prefer", "conflict", "buildable", "variants", "version",
-                        "externals", "sources", "package_attributes"},
-                       {"compiler", "target", "providers", "permissions"});
+                        "externals", "sources", "package_attributes", "permissions"},
+                       {"compiler", "target", "providers"});
     Package package = read_package(section, entry);
     if (const Value* versions = entry.find("version")) {
         package.versions_origin = versions->origin();
@@ -195,6 +198,17 @@ Package read_named(Section& section, const Value& entry) {
     return package;
 }
 
+// Spack leaves compilers.yaml in place when it converts it, so `packages` has the last word.
+void add_legacy_compilers(const Scopes& scopes, Section& section, Packages& packages) {
+    for (const Value& entry : legacy_compilers(scopes)) {
+        std::vector<External> read;
+        read_external(section, entry, read);
+        std::vector<External>& externals = packages.named[entry.key].externals;
+        const auto same = [&](const External& old) { return old.version() == read[0].version(); };
+        if (!read.empty() && std::ranges::none_of(externals, same)) externals.push_back(read[0]);
+    }
+}
+
 }  // namespace
 
 const Package* Packages::find(std::string_view name) const {
@@ -203,7 +217,6 @@ const Package* Packages::find(std::string_view name) const {
 }
 
 Packages read_packages(const Scopes& scopes) {
-    scopes.pass_over("compilers.yaml", "compilers are externals in packages.yaml");
     Section section(scopes, "packages", default_packages());
     Packages packages;
     for (const Value& entry : section.root().entries()) {
@@ -213,6 +226,7 @@ Packages read_packages(const Scopes& scopes) {
             packages.named[entry.key] = read_named(section, entry);
         }
     }
+    add_legacy_compilers(scopes, section, packages);
     return packages;
 }
 

@@ -7,7 +7,8 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
-#include "config/catalog.hpp"
+#include "config/idle.hpp"
+#include "config/legacy.hpp"
 #include "config/variables.hpp"
 
 namespace weft::config {
@@ -28,7 +29,7 @@ Section::Section(const Scopes& scopes, const std::string& name, Value defaults,
                  void (*upgrade)(Value&))
     : scopes_(scopes), root_(std::move(defaults)) {
     for (const Scope& scope : scopes.list) {
-        Value part = part_of(scope, name);
+        Value part = modern_part_of(scopes, scope, name);
         if (upgrade != nullptr) upgrade(part);
         merge_into(root_, std::move(part));
     }
@@ -49,7 +50,8 @@ void refuse_unknown_keys(const Value& map, Section::Keys read, Section::Keys unu
 void Section::check_keys(const Value& map, Keys read, Keys unused) {
     refuse_unknown_keys(map, read, unused);
     for (const Value& entry : map.items) {
-        if (std::ranges::find(unused, entry.key) != unused.end()) pass_over(entry, entry.key);
+        if (std::ranges::find(unused, entry.key) != unused.end() && !asks_nothing_new(entry))
+            pass_over(entry, entry.key);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "config/settings.hpp"
 
 #include "base/digest.hpp"
+#include "config/idle.hpp"
 #include "config/section.hpp"
 
 namespace weft::config {
@@ -79,19 +80,7 @@ Settings read_settings(const Scopes& scopes) {
     const Value stage = Value::of(scopes.home.stage);
     Section section(scopes, "config", Value::map({Value::list({stage}).named("build_stage")}));
     const Value& root = section.root();
-    // clang-format off
-    section.check_keys(root,
-        {"install_tree", "build_stage", "test_stage", "source_cache", "misc_cache", "build_jobs",
-         "connect_timeout", "deprecated"},
-        {"additional_external_search_paths", "aliases", "allow_sgid", "binary_index_root",
-         "binary_index_ttl", "build_language", "ccache", "checksum", "concretizer",
-         "concurrent_packages", "db_lock_timeout", "debug", "develop_stage_link", "dirty",
-         "environments_root", "extensions", "flags", "install_hash_length",
-         "install_missing_compilers", "install_path_scheme", "install_status", "installer",
-         "license_dir", "locks", "module_roots", "package_lock_timeout", "sandbox",
-         "shared_linking", "ssl_certs", "stage_name", "suppress_gpg_warnings", "template_dirs",
-         "terminal_title", "url_fetch_method", "verify_ssl"});
-    // clang-format on
+    refuse_unknown_config_keys(root);
     Settings settings{
         .install_root = scopes.home.data / "store",
         .test_stage = scopes.home.data / "test",
@@ -99,10 +88,8 @@ Settings read_settings(const Scopes& scopes) {
         .misc_cache = scopes.home.cache,
     };
     if (const Value* tree = root.find("install_tree")) {
-        if (!tree->is(Kind::scalar))
-            section.check_keys(*tree, {"root", "padded_length", "projections"});
-        const Value* folder = tree->is(Kind::scalar) ? tree : tree->find("root");
-        if (folder != nullptr) settings.install_root = section.path(*folder);
+        section.check_keys(*tree, {"root", "padded_length", "projections"});
+        if (const Value* folder = tree->find("root")) settings.install_root = section.path(*folder);
     }
     if (const Value* stages = root.find("build_stage"))
         settings.build_stage = read_stages(section, *stages);

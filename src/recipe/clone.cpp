@@ -72,6 +72,10 @@ std::string pinned_commit(const fs::path& clone) {
 
 void check_out(const config::Repo& entry, Network network) {
     require_reachable(entry, network);
+    if (!is_absent(entry.path) && !fs::exists(entry.path / pin_file)) {
+        throw Error(entry.path.string() + " is not a clone that weft made, so weft leaves it alone",
+                    "update it with git");
+    }
     const auto parent = entry.path.parent_path();
     const auto lock = FileLock::acquire(
         parent / fmt::format(".{}.lock", entry.path.filename().string()), LockMode::exclusive);
@@ -82,11 +86,8 @@ void check_out(const config::Repo& entry, Network network) {
         git(draft.path(), {"init", "--quiet", "clone"});
         fetch_into(clone, entry);
         fs::rename(clone, entry.path);
-    } else if (fs::exists(entry.path / pin_file)) {
-        fetch_into(entry.path, entry);
     } else {
-        throw Error(entry.path.string() + " is not a clone that weft made, so weft leaves it alone",
-                    "update it with git");
+        fetch_into(entry.path, entry);
     }
 }
 

@@ -90,13 +90,6 @@ def test_a_later_scope_wins_and_a_missing_one_is_refused(weft, tmp_path):
     assert "no such folder" in weft("-C", tmp_path / "3", "compiler", "list", status=1).stderr
 
 
-@pytest.mark.parametrize("section", ["compilers", "include"])
-def test_a_file_that_only_spack_reads_gets_one_warning(weft, section):
-    assert "weft ignores" not in weft("compiler", "list").stderr
-    path = weft.configure(section, [])
-    assert weft("compiler", "list").stderr.count(f"{path}: weft ignores this file") == 1
-
-
 def test_without_weft_home_the_xdg_folders_serve(weft, tmp_path):
     env = {
         "WEFT_HOME": "",

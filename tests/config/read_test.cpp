@@ -139,11 +139,11 @@ TEST_F(Read, MistakesNameTheirPlace) {
 
 TEST_F(Read, WhatIsIgnoredIsSaidOnce) {
     write("high/packages.yaml", R"(packages:
-  a: {permissions: {read: user}}
-  b: {permissions: {read: user}, externals: [{spec: "b@1:", prefix: /b}]}
+  a: {target: [zen]}
+  b: {target: [zen], externals: [{spec: "b@1:", prefix: /b}]}
 )");
     EXPECT_THAT(read_packages(scopes).named.at("b").externals, IsEmpty());
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("packages.yaml:2: weft ignores 'permissions'"),
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("packages.yaml:2: weft ignores 'target'"),
                                       HasSubstr("packages.yaml:3: the external b@1: is left out")));
 }
 

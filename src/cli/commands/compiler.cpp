@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "config/place.hpp"
 #include "config/solver_settings.hpp"
 #include "recipe/detect.hpp"
 #include "recipe/index.hpp"
@@ -18,14 +19,15 @@ namespace weft::cli {
 namespace {
 
 int run_compiler_find(Arguments& args, Context& context) {
-    std::string scope = "user";
+    std::string scope;
     recipe::Search search;
     args.example("weft compiler find /opt/gcc-14");
-    args.option("--scope", "NAME", scope, "add them to this scope: user (the default) or system");
+    args.option("--scope", "NAME", scope,
+                "add them to this scope, not the environment or the user's");
     args.positional("FOLDER", search.folders, "search these, and their bin/, instead of PATH");
     args.parse();
 
-    const fs::path& folder = context.scopes().folder(scope);
+    const fs::path place = config::place_of(config::scope_named(context.scopes(), scope));
     for (const std::string& each : search.folders) {
         if (!fs::is_directory(each)) throw Error(fmt::format("{}: no such folder", each));
     }
@@ -43,13 +45,13 @@ int run_compiler_find(Arguments& args, Context& context) {
         return std::ranges::any_of(known,
                                    [&](const auto* old) { return spec.satisfies(old->spec); });
     });
-    const auto added = config::add_externals(folder, found);
+    const auto added = config::add_externals(place, found);
     if (added.empty()) {
         info("Found no new compilers");
         return 0;
     }
     info(fmt::format("Added {} to {}", plural(added.size(), "new compiler"),
-                     (folder / "packages.yaml").native()));
+                     config::file_of(place, "packages").native()));
     for (const std::string& label : labels_of(added)) fmt::print("{}\n", label);
     return 0;
 }
@@ -61,7 +63,7 @@ int run_compiler_list(Arguments& args, Context& context) {
     args.parse();
 
     config::Scopes scopes = context.scopes();
-    if (scope) scopes.list = {{*scope, context.scopes().folder(*scope)}};
+    if (scope) scopes.list = {config::scope_named(context.scopes(), *scope)};
     const config::Packages packages = config::read_packages(scopes);
     std::vector<std::vector<std::string>> rows;
     for (const config::External* compiler : compilers_in(packages, context.index())) {

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "config/edit.hpp"
+#include "config/place.hpp"
 #include "config/settings.hpp"
 #include "recipe/clone.hpp"
 #include "recipe/index.hpp"
@@ -114,7 +115,7 @@ int run_repo_add(Arguments& args, Context& context) {
     config::Repo entry;
     std::string source;
     std::string destination;
-    std::string scope = "user";
+    std::string scope;
     args.example("weft repo add spack-packages");
     args.example("weft repo add ~/site-recipes");
     args.example("weft repo add --branch main https://example.org/recipes.git");
@@ -126,7 +127,7 @@ int run_repo_add(Arguments& args, Context& context) {
                     Presence::required);
     args.positional("DESTINATION", destination, "where to put the clone");
     args.parse();
-    const auto& folder = context.scopes().folder(scope);
+    const fs::path place = config::place_of(config::scope_named(context.scopes(), scope));
 
     if (source == upstream_name && !fs::exists(source)) {
         source = upstream_url;
@@ -153,7 +154,7 @@ int run_repo_add(Arguments& args, Context& context) {
     if (entry.name.empty()) entry.name = repositories[0].name;
     refuse_clashes(entry, repositories, context);
     if (!entry.git.empty() && destination.empty()) entry.path.clear();
-    config::add_repo(folder, entry);
+    config::add_repo(place, entry);
     for (const auto& repository : repositories) {
         info(fmt::format("Added the repository {}, at {}", namespace_of(repository, context),
                          repository.root.string()));
@@ -207,11 +208,13 @@ int run_repo_remove(Arguments& args, Context& context) {
         throw Error("the embedded repository cannot be removed",
                     "to hide it, write `repos::` in place of `repos:` in repos.yaml");
     }
-    const auto folder =
-        scope.empty() ? fs::path(entry.origin.file).parent_path() : context.scopes().folder(scope);
-    if (!config::remove_repo(folder, entry.name)) {
-        throw Error(fmt::format("{} does not list '{}'", (folder / "repos.yaml").string(), word),
-                    entry.origin.str() + " does");
+    const fs::path place = scope.empty()
+                               ? fs::path(entry.origin.file)
+                               : config::place_of(config::scope_named(context.scopes(), scope));
+    if (!config::remove_repo(place, entry.name)) {
+        throw Error(
+            fmt::format("{} does not list '{}'", config::file_of(place, "repos").string(), word),
+            entry.origin.str() + " does");
     }
     info(fmt::format("Removed the repository {}; its files stay at {}", entry.name,
                      entry.path.string()));
@@ -232,7 +235,7 @@ void move_on(config::Repo entry, const config::Repo& wanted, Context& context) {
     const auto commit = recipe::pinned_commit(entry.path);
     if (std::tie(entry.branch, entry.tag, entry.commit) !=
         std::tie(before.branch, before.tag, before.commit)) {
-        config::set_repo_ref(fs::path(entry.origin.file).parent_path(), entry);
+        config::set_repo_ref(entry.origin.file, entry);
     }
     info(fmt::format("{} is {} at {}", entry.name, commit == old_commit ? "still" : "now",
                      entry.tag.empty() ? commit.substr(0, 10) : entry.tag));

@@ -1,0 +1,301 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "base/process.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/outside.hpp"
+#include "config/catalog.hpp"
+#include "config/change.hpp"
+#include "config/check.hpp"
+#include "config/from_spack.hpp"
+#include "config/idle.hpp"
+#include "config/place.hpp"
+#include "config/section.hpp"
+#include "config/yaml.hpp"
+
+namespace weft::cli {
+namespace {
+
+using config::Value;
+
+// `--scope` may stand before the subcommand, as in Spack, or after it.
+struct ConfigCall {
+    Arguments& args;
+    Context& context;
+    std::string scope;
+
+    void parse() {
+        args.option("--scope", "SCOPE", scope, "only this scope; `weft config scopes` names them");
+        args.parse();
+    }
+
+    [[nodiscard]] config::FetchInclude fetch() const {
+        return [this](const auto& remote) { fetch_include(remote, context.offline()); };
+    }
+};
+
+void require_section(const std::string& name) {
+    config::refuse_unknown_sections(Value::map({Value().named(name)}));
+}
+
+// The section that the user names, or all that say anything.
+Value merged_sections(ConfigCall& call) {
+    std::string wanted;
+    call.args.positional("SECTION", wanted, "such as packages; by default all");
+    call.parse();
+    if (!wanted.empty()) require_section(wanted);
+    const config::Scopes& all = call.context.scopes();
+    config::Scopes shown = all;
+    if (!call.scope.empty()) shown.list = {config::scope_named(all, call.scope)};
+    if (wanted.empty() || wanted == "config") config::warn_of_idle_settings(shown);
+
+    Value sections = Value::map();
+    for (const std::string_view each : config::section_names()) {
+        const std::string name(each);
+        if (!wanted.empty() && name != wanted) continue;
+        config::check_section(all, name);
+        const Value below = call.scope.empty() ? config::defaults_of(all, name) : Value();
+        Value merged = config::Section(shown, name, below).root();
+        if (merged.is(Value::Kind::null)) {
+            if (wanted.empty()) continue;
+            merged = Value::map();
+        }
+        sections.items.push_back(std::move(merged).named(name));
+    }
+    return sections;
+}
+
+// Once scopes are merged, the marks on keys have done their work.
+Value unmarked(Value value) {
+    value.merge = Value::Merge::usual;
+    for (Value& item : value.items) item = unmarked(std::move(item));
+    return value;
+}
+
+int show_settings(ConfigCall call) {
+    bool json = false;
+    call.args.example("weft config get packages");
+    call.args.flag("--json", json, "as JSON, in which numbers are text");
+    const Value sections = unmarked(merged_sections(call));
+    fmt::print("{}\n", json ? config::to_json(sections) : config::print_yaml(sections, false));
+    return 0;
+}
+
+// `printed` is `value` as read back from its text, so it knows the line of each part.
+void note_origins(const Value& value, const Value& printed,
+                  std::vector<std::vector<std::string>>& rows) {
+    const int line = printed.key.empty() ? printed.at.line : printed.key_at.line;
+    rows.at(static_cast<std::size_t>(line - 1))[0] =
+        value.source ? value.origin().str() : "defaults";
+    for (std::size_t at = 0; at < value.items.size(); ++at)
+        note_origins(value.items[at], printed.items.at(at), rows);
+}
+
+int blame_settings(ConfigCall call) {
+    call.args.example("weft config blame concretizer");
+    const Value sections = unmarked(merged_sections(call));
+    const std::string text = config::print_yaml(sections, false);
+    std::vector<std::vector<std::string>> rows;
+    for (const auto line : split_lines(text)) rows.push_back({"", std::string(line)});
+    note_origins(sections, config::parse_yaml(text, {}), rows);
+    fmt::print("{}", table(rows));
+    return 0;
+}
+
+// Throws what a command would if `sections` were all that `scope` has.
+void check_with(const ConfigCall& call, const config::Scope& scope, Value sections) {
+    config::Scopes trial = call.context.scopes();
+    config::Scope& changed = trial.list[&scope - call.context.scopes().list.data()];
+    changed.sections = std::make_shared<Value>(std::move(sections));
+    trial.warn = nullptr;
+    try {
+        for (const Value& section : changed.sections->entries())
+            config::check_section(trial, section.key);
+        trial.list = {config::Scope(changed)};
+        config::add_includes(trial, call.fetch());
+    } catch (const Error& fault) {
+        throw Error(
+            fmt::format("nothing is changed, since this would be the result:\n  {}", fault.what()),
+            fault.hint());
+    }
+}
+
+Value only_section(const config::Document& document, const std::string& name) {
+    const Value* section = document.find({name});
+    return section != nullptr ? Value::map({*section}) : Value::map();
+}
+
+int add_settings(ConfigCall call) {
+    std::string setting;
+    std::string file;
+    call.args.example("weft config add 'packages:all:providers:mpi:[mpich]'");
+    call.args.example("weft config add -f site.yaml");
+    call.args.option("-f,--file", "FILE", file, "add all that this file of sections has");
+    call.args.positional("SETTING", setting, "keys and a value, joined by colons");
+    call.parse();
+    if (setting.empty() == file.empty()) throw call.args.misuse("give either a setting or a file");
+    const Value sections =
+        file.empty() ? config::parse_setting(setting) : *config::file_scope("", file).sections;
+    config::refuse_unknown_sections(sections);
+    const config::Scope& scope = config::scope_named(call.context.scopes(), call.scope);
+
+    // Every section is tried before any is written.
+    for (const bool writing : {false, true}) {
+        for (const Value& section : sections.items) {
+            config::edit_section(config::place_of(scope), section.key, [&](auto& document) {
+                config::add_setting(document, section);
+                if (!writing) check_with(call, scope, only_section(document, section.key));
+                return writing;
+            });
+        }
+    }
+    return 0;
+}
+
+bool is_sound(const config::Scopes& scopes, const std::string& section) {
+    try {
+        config::check_section({scopes.home, scopes.list}, section);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+int remove_settings(ConfigCall call) {
+    std::string setting;
+    call.args.example("weft config remove packages:all:providers:mpi:mpich");
+    call.args.positional("SETTING", setting, "keys joined by colons, and perhaps one value",
+                         Presence::required);
+    call.parse();
+    const std::string section = config::section_named_by(setting);
+    require_section(section);
+    const config::Scope& scope = config::scope_named(call.context.scopes(), call.scope);
+    const fs::path place = config::place_of(scope);
+    const bool removed = config::edit_section(place, section, [&](auto& document) {
+        if (!config::remove_setting(document, setting)) return false;
+        // A file with two faults must let them be removed one by one.
+        if (is_sound(call.context.scopes(), section))
+            check_with(call, scope, only_section(document, section));
+        return true;
+    });
+    if (removed) return 0;
+    throw Error(fmt::format("{} has no {}", config::file_of(place, section).native(), setting),
+                fmt::format("`weft config blame {}` shows where each value is", section));
+}
+
+int list_sections(ConfigCall call) {
+    call.args.example("weft config list");
+    call.args.parse();
+    fmt::print("{}\n", join(config::section_names(), " "));
+    return 0;
+}
+
+int list_scopes(ConfigCall call) {
+    bool paths = false;
+    call.args.example("weft config scopes -p");
+    call.args.flag("-p,--paths", paths, "show where each is");
+    call.args.parse();
+    std::vector<std::vector<std::string>> rows{{"defaults"}};
+    for (const config::Scope& scope : call.context.scopes().list) {
+        rows.push_back({scope.name});
+        if (paths) rows.back().push_back(config::place_of(scope));
+    }
+    std::ranges::reverse(rows);
+    fmt::print("{}", table(rows));
+    return 0;
+}
+
+fs::path find_spack(const std::string& given) {
+    fs::path root = given.empty() ? get_env("SPACK_ROOT").value_or("") : given;
+    if (const auto program = which("spack"); root.empty() && program) {
+        root = fs::canonical(*program).parent_path().parent_path();
+        if (!fs::is_directory(root / "etc/spack")) return {};  // a wrapper
+    }
+    if (root.empty()) return {};
+    if (fs::is_directory(root / "etc/spack")) return fs::canonical(root);
+    throw Error(root.native() + " is not Spack's folder: it has no etc/spack");
+}
+
+// A folder with a file for each of Spack's scopes, and an include.yaml that puts them in order.
+void write_copy(const config::SpackCopy& copy, const fs::path& folder) {
+    Value files = Value::list().named("include");
+    for (const auto& [from, sections] : copy.parts) {
+        const std::string name = fmt::format("scope-{}.yaml", files.items.size() + 1);
+        write_file(folder / name,
+                   fmt::format("# From {}. `weft config import-spack` replaces this file.\n{}\n",
+                               from.empty() ? "Spack's defaults" : from.native(),
+                               config::print_yaml(sections, false)));
+        files.items.insert(files.items.begin(), Value::of(name));
+    }
+    write_file(folder / "include.yaml", config::print_yaml(Value::map({files}), false) + "\n");
+}
+
+int import_spack(ConfigCall call) {
+    std::string root;
+    call.args.example("weft config import-spack ~/spack");
+    call.args.positional("ROOT", root, "where Spack is; by default $SPACK_ROOT, or as on PATH");
+    call.parse();
+    const config::Scopes& scopes = call.context.scopes();
+    const config::Scope& scope =
+        config::scope_named(scopes, call.scope.empty() ? "user" : call.scope);
+    const auto copy = config::copy_spack_settings(find_spack(root), call.fetch(), scopes.home);
+    if (copy.parts.empty()) throw Error("found no settings of Spack's", "name Spack's folder");
+
+    config::Scopes trial{scopes.home, {}, scopes.embedded_repo, scopes.warn};
+    for (const auto& part : copy.parts)
+        trial.list.push_back({"spack", {}, std::make_shared<Value>(part.sections)});
+    for (const auto section : config::section_names())
+        config::check_section(trial, std::string(section));
+    config::warn_of_idle_settings(trial);
+
+    const fs::path folder = scope.folder / "from-spack";
+    config::edit_section(config::place_of(scope), "include", [&](auto& document) {
+        config::add_setting(document, config::parse_setting("include:from-spack").items[0]);
+        write_copy(copy, folder);
+        return true;
+    });
+    for (const auto& part : copy.parts) {
+        if (!part.from.empty()) info("Copied the settings in " + part.from.native());
+    }
+    if (!copy.left_out.empty()) {
+        info("Left out, so that weft writes only to folders of its own:\n  " +
+             join(copy.left_out, "\n  "));
+    }
+    info(fmt::format("The {} scope includes them from {}", scope.name, folder.native()));
+    return 0;
+}
+
+int run_config(Arguments& args, Context& context) {
+    struct Subcommand {
+        Command command;
+        int (*run)(ConfigCall);
+    };
+    const std::vector<Subcommand> subcommands{
+        {{"get", "show the settings, merged over all scopes"}, show_settings},
+        {{"blame", "show them with the file and line of each"}, blame_settings},
+        {{"add", "set a value, or add it to a list"}, add_settings},
+        {{"remove", "take a key or a value out", nullptr, "rm"}, remove_settings},
+        {{"list", "name the sections"}, list_sections},
+        {{"scopes", "name the scopes, strongest first"}, list_scopes},
+        {{"import-spack", "adopt Spack's settings, leaving them as they are"}, import_spack},
+    };
+    std::vector<Command> commands;
+    commands.reserve(subcommands.size());
+    for (const Subcommand& each : subcommands) commands.push_back(each.command);
+    std::string scope;
+    args.example("weft config add config:build_jobs:8");
+    args.option("--scope", "SCOPE", scope, "the scope to show or change");
+    const Arguments::Chosen chosen = args.choose(commands);
+    return subcommands[&chosen.command - commands.data()].run({*chosen.arguments, context, scope});
+}
+
+}  // namespace
+
+extern const Command config_command{"config", "show and change settings", run_config};
+
+}  // namespace weft::cli
