@@ -66,13 +66,17 @@ def _build(job: Job, report: Report) -> None:
     _set_up_environment(pkg)
     _save_environment(pkg.env_path, inherited)
 
-    if (site := job.site_source(spec)).get("prepare"):
+    if (site := job.site_source(spec)).get("prepare") and not spec.is_develop:
         start_phase("prepare")
         staging.prepare(pkg, site)
     patches = patches_of(spec, job)
-    if patches or hasattr(pkg, "patch"):
+    # A developer's folder outlives the build. Spack leaves the same mark in it.
+    mark = os.path.join(pkg.stage.source_path, ".spack_patched")
+    if (patches or hasattr(pkg, "patch")) and not (spec.is_develop and os.path.exists(mark)):
         start_phase("patch")
         staging.apply_patches(pkg, patches)
+        if spec.is_develop:
+            open(mark, "wb").close()
     os.chdir(pkg.stage.source_path)
     for phase in driver.phases:
         start_phase(phase)

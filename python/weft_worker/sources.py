@@ -148,7 +148,7 @@ def sources_of(spec: Any, job: Job) -> list[Source]:
     def add(name: str, folder: str, source: Source, strip: bool = True) -> None:
         sources.append({"name": name, "folder": folder, "strip": strip, **source})
 
-    if pkg.has_code and spec.name != WRAPPER_PACKAGE:
+    if pkg.has_code and spec.name != WRAPPER_PACKAGE and not spec.is_develop:
         site = job.site_source(spec)
         source = {**_main_source(pkg, site), "origin": site.get("origin", "")}
         add(f"{spec.name}-{spec.version}", SOURCE_FOLDER, source)

@@ -58,6 +58,8 @@ def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:
 
 def assemble(spec: Any, job: Job) -> Stage:
     stage = Stage(job.data["stage"])
+    if spec.is_develop:
+        stage.source_path = spec.variants["dev_path"].value
     os.makedirs(stage.source_path, exist_ok=True)
     sources = {source["folder"]: source for source in sources_of(spec, job)}
     if not sources.get(SOURCE_FOLDER, {}).get("expand", True):

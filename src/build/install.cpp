@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "build/develop.hpp"
 #include "build/scheduler.hpp"
 #include "build/stage.hpp"
 #include "store/locks.hpp"
@@ -35,9 +36,11 @@ std::string names(const std::vector<spec::NodePtr>& nodes) {
 void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const Worker& worker,
              const InstallOptions& options) {
     require_plain_path(store.root(), "config:install_tree:root");
+    remove_outdated(roots, store);
     const auto in_use = lock_to_use(store, spec::postorder(roots));
-    const auto plan = make_plan(
+    auto plan = make_plan(
         roots, [&](const spec::Node& node) { return store.has(node); }, options.scope);
+    for (auto& step : plan) step.is_explicit &= !options.implicit.contains(step.node->hash);
 
     const Inspector inspector(plan, store, options.inspector);
     inspector.inspect_externals();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <vector>
 
 #include "build/local.hpp"
@@ -13,6 +14,7 @@ struct InstallOptions {
     Scope scope = Scope::everything;
     bool fail_fast = false;
     bool verbose = false;
+    std::set<std::string, std::less<>> implicit;  // roots, by hash, that count as dependencies
     LocalOptions local;
     InspectorOptions inspector;
 };

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "build/develop.hpp"
 #include "build/excerpt.hpp"
 #include "build/keeper.hpp"
 #include "build/line_reader.hpp"
@@ -148,6 +149,7 @@ private:
 
     void finish(News& news) {
         keep_records();
+        note_develop_files(*node_, executor_.store_);
         executor_.inspector_.record_footing(node_, news);
         if (!executor_.options_.keep_stage) remove_stage(news);
     }

@@ -10,6 +10,7 @@
 #include "config/idle.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "env/develop.hpp"
 #include "recipe/detect.hpp"
 #include "recipe/index.hpp"
 
@@ -80,6 +81,7 @@ const config::Packages& Context::packages() {
         config::Packages packages = config::read_packages(scopes());
         add_first_compilers(*this, packages);
         add_build_tools(*this, packages);
+        if (environment() != nullptr) env::require_developed(env::read_develop(scopes()), packages);
         return packages;
     });
 }

@@ -67,12 +67,16 @@ std::vector<store::Install> some_installs(const store::Store& store, const spec:
 
 store::Install one_install(const store::Store& store, const spec::Spec& wanted,
                            const std::string& advice) {
-    const auto installs = some_installs(store, wanted);
-    if (installs.size() == 1) return installs.front();
-    throw Error(fmt::format("{} matches {} installed packages:{}", wanted.str(), installs.size(),
-                            listed(installs)),
+    return only_install(some_installs(store, wanted), wanted, advice);
+}
+
+store::Install only_install(const std::vector<store::Install>& matches, const spec::Spec& wanted,
+                            const std::string& advice) {
+    if (matches.size() == 1) return matches.front();
+    throw Error(fmt::format("{} matches {} installed packages:{}", wanted.str(), matches.size(),
+                            listed(matches)),
                 fmt::format("name one by its hash, as in /{}{}",
-                            installs.front().node->hash.substr(0, 7), advice));
+                            matches.front().node->hash.substr(0, 7), advice));
 }
 
 std::string listed(const std::vector<store::Install>& installs) {

@@ -18,6 +18,10 @@ std::vector<store::Install> some_installs(const store::Store& store, const spec:
 store::Install one_install(const store::Store& store, const spec::Spec& wanted,
                            const std::string& advice = {});
 
+// The same, for `matches` of `wanted` that are known.
+store::Install only_install(const std::vector<store::Install>& matches, const spec::Spec& wanted,
+                            const std::string& advice);
+
 // For a message: each on a new, indented line, with its hash and variants.
 std::string listed(const std::vector<store::Install>& installs);
 

@@ -82,7 +82,11 @@ std::pair<Tree*, std::size_t> follow(Tree& root, const Document::Path& path) {
     Tree* reached = &root;
     std::size_t depth = 0;
     for (; depth < path.size(); ++depth) {
-        const auto found = std::ranges::find(reached->items, path[depth], &Value::key);
+        const auto found = std::ranges::find_if(reached->items, [&](const Value& item) {
+            const bool by_place = reached->is(Kind::list);
+            return path[depth] ==
+                   (by_place ? std::to_string(&item - reached->items.data()) : item.key);
+        });
         if (found == reached->items.end()) break;
         reached = &*found;
     }

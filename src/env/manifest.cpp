@@ -240,7 +240,7 @@ std::vector<Group> in_order(std::vector<Draft> drafts) {
 }  // namespace
 
 void check_manifest(const Value& manifest) {
-    check_sections(manifest, {"specs", "include_concrete"});
+    check_sections(manifest, {"specs", "include_concrete", "concretization", "gitlab-ci"});
     for (const Value& entry : items_of(manifest, "specs")) {
         if (entry.is(Value::Kind::list)) throw entry.mistyped("a spec, a matrix or a group");
         if (entry.is(Value::Kind::map)) check_group(entry);

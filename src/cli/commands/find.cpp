@@ -9,6 +9,9 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/environment_edit.hpp"
+#include "cli/environments.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "env/load.hpp"
 #include "spec/format.hpp"
@@ -135,20 +138,61 @@ std::string as_json(const Installs& installs, bool dependencies) {
     return '[' + join(records, ",") + "]\n";
 }
 
-Installs search(const store::Store& store, const std::vector<std::string>& words,
-                const Filter& filter) {
-    auto installs = words.empty() ? store.all() : Installs();
+// With `uninstalled`, what the environment has locked counts too.
+Installs search(Context& context, const std::vector<std::string>& words, const Filter& filter,
+                const std::vector<env::Root>& roots, bool uninstalled) {
+    const store::Store& store = context.store();
+    auto installs = words.empty() ? visible_installs(context) : Installs();
     const auto specs = spec::Spec::parse_arguments(words);
     for (const auto& wanted : specs) {
         std::ranges::move(store.matching(wanted), std::back_inserter(installs));
     }
-    if (installs.empty() && specs.size() == 1) some_installs(store, specs[0]);  // says what is near
+    if (context.environment() != nullptr) {
+        const Hashes locked = hashes_below(roots);
+        std::erase_if(installs,
+                      [&](const auto& each) { return !locked.contains(each.node->hash); });
+    }
+    for (const auto& node :
+         spec::postorder(uninstalled ? env::nodes_of(roots) : std::vector<spec::NodePtr>())) {
+        const auto matches = [&](const spec::Spec& wanted) { return node->satisfies(wanted); };
+        if (!store.has(*node) && (specs.empty() || std::ranges::any_of(specs, matches)))
+            installs.push_back({node});
+    }
+    if (installs.empty() && specs.size() == 1)
+        some_installs(context, specs[0]);  // says what is near
     std::erase_if(installs, [&](const auto& install) { return filter.rejects(install); });
     if (installs.empty() && !words.empty()) {
         throw Error("no installed package matches " + join(words, " "));
     }
     sort_installs(installs);
     return installs;
+}
+
+// Each spec of the manifest, and whether it is locked and installed.
+std::string roots_text(Context& context, const env::Lock& lock, std::size_t hash_length) {
+    std::vector<env::Root> roots;
+    for (const env::Group& group : groups_in(context)) {
+        for (const env::Wanted& wanted : group.specs) {
+            const auto locked = std::ranges::find_if(lock.roots, [&](const env::Root& root) {
+                return root.group == group.name && root.wanted == wanted.spec;
+            });
+            roots.push_back(locked == lock.roots.end() ? env::Root{wanted.spec} : *locked);
+        }
+    }
+    for (const auto& [folder, theirs] : lock.included)
+        roots.insert(roots.end(), theirs.begin(), theirs.end());
+    std::string text = fmt::format("==> In environment {}\n==> {}\n",
+                                   environment_name(context, context.required_environment().folder),
+                                   plural(roots.size(), "root spec"));
+    for (const env::Root& root : roots) {
+        const bool is_installed = root.node && context.store().has(*root.node);
+        text += !is_installed ? " -  " : root.node->external ? "[e] " : "[+] ";
+        if (hash_length > 0)
+            text +=
+                (root.node ? root.node->hash : std::string(32, '-')).substr(0, hash_length) + ' ';
+        text += root.wanted.str() + '\n';
+    }
+    return text;
 }
 
 int run_find(Arguments& args, Context& context) {
@@ -163,6 +207,8 @@ int run_find(Arguments& args, Context& context) {
     bool namespaces = false;
     bool dependencies = false;
     bool paths = false;
+    bool only_roots = false;
+    bool uninstalled = false;
     args.example("weft find -lv openmpi");
     args.example("weft find --format '{name} {prefix}' ^ucx");
     args.option("--format", "FORMAT", pattern, "print each like this, such as '{name}{@version}'");
@@ -187,12 +233,24 @@ int run_find(Arguments& args, Context& context) {
     args.flag("-X,--implicit", filter.only_implicit, "only what came as a dependency");
     args.flag("-e,--external", filter.only_external, "only externals");
     args.flag("--loaded", filter.only_loaded, "only what this shell has loaded");
+    args.flag("-r,--only-roots", only_roots, "in an environment, only its roots");
+    args.flag("-c,--show-concretized", uninstalled, "in an environment, also what is only locked");
     args.positional("SPEC", words, "only what matches one of these");
     args.exclusive({"--format", "--hashes", "--json"});
     args.exclusive({"--explicit", "--implicit"});
     args.parse();
 
-    const auto installs = search(context.store(), words, filter);
+    const env::Environment* environment = context.environment();
+    const env::Lock lock = environment ? env::Lock::read(environment->lock_file()) : env::Lock();
+    auto installs = search(context, words, filter, lock.all(), uninstalled);
+    if (environment != nullptr && !json && !pattern) {
+        fmt::print("{}{}", roots_text(context, lock, hash_length),
+                   only_roots || installs.empty() ? "" : "\n");
+        if (only_roots) return 0;
+    } else if (environment != nullptr && only_roots) {
+        const Hashes roots = hashes_below(lock.all(), 0);
+        std::erase_if(installs, [&](const auto& each) { return !roots.contains(each.node->hash); });
+    }
     if (json) {
         fmt::print("{}", as_json(installs, dependencies));
         return 0;

@@ -8,9 +8,11 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/doctoring.hpp"
-#include "cli/solving.hpp"
+#include "cli/environment_edit.hpp"
+#include "cli/in_environment.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "solve/request.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cli {
@@ -40,10 +42,69 @@ void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& 
     }
 }
 
+// The root that was asked for in these words, or else every locked node that matches.
+std::vector<spec::NodePtr> locked_as(const spec::Spec& wanted,
+                                     const std::vector<env::Root>& roots) {
+    if (const auto root = std::ranges::find(roots, wanted, &env::Root::wanted); root != roots.end())
+        return {root->node};
+    auto nodes = spec::postorder(env::nodes_of(roots));
+    std::erase_if(nodes, [&](const spec::NodePtr& node) { return !node->satisfies(wanted); });
+    if (!nodes.empty()) return nodes;
+    throw Error("nothing in the environment matches " + wanted.str(),
+                "`weft install --add` adds it first; `weft -E install` installs it outside");
+}
+
+void warn_of_old_compilers(const env::Lock& lock, const std::vector<spec::NodePtr>& roots,
+                           const store::Store& store) {
+    for (const auto& node : spec::postorder(roots)) {
+        const auto label = lock.compiler_labels.find(node->hash);
+        if (label == lock.compiler_labels.end() || node->external || store.has(*node)) continue;
+        return warn("this lock is from before Spack 1.0, and has " + label->second +
+                    " as a label only; a package that compiles needs `weft concretize -f` first");
+    }
+}
+
+// Solves what is new in the environment, unless `solving` is null, and gives the nodes that `specs`
+// mean: all roots if there is none.
+std::vector<spec::NodePtr> from_environment(Context& context, const std::vector<spec::Spec>& specs,
+                                            const SolveOptions* solving, bool add,
+                                            build::InstallOptions& options) {
+    EnvironmentEdit edit(context);
+    auto groups = groups_in(context);
+    auto& own = std::ranges::find(groups, env::default_group, &env::Group::name)->specs;
+    std::vector<spec::Spec> wanted;
+    std::vector<spec::Spec> added;
+    for (const spec::Spec& spec : specs) {
+        wanted.push_back(solve::expand_toolchains(spec, context.toolchains()));
+        if (!add || std::ranges::count(own, wanted.back(), &env::Wanted::spec) > 0) continue;
+        own.push_back({wanted.back(), {"command line"}});
+        added.push_back(spec);
+    }
+    const env::Lock lock =
+        solving ? completed(context, groups, edit.lock(), *solving) : edit.lock();
+    const auto roots = lock.all();
+    auto nodes = specs.empty() ? env::nodes_of(roots) : std::vector<spec::NodePtr>();
+    for (const spec::Spec& spec : wanted)
+        std::ranges::move(locked_as(spec, roots), std::back_inserter(nodes));
+
+    edit.change_manifest(
+        [&](config::Document& manifest) { return add_to_list(manifest, {"specs"}, added); });
+    if (solving != nullptr) edit.replace_lock(lock);
+    if (nodes.empty()) info("the environment has nothing to install");
+    const Hashes asked_for = hashes_below(explicit_roots(context.required_environment(), roots), 0);
+    for (const auto& node : nodes) {
+        if (!asked_for.contains(node->hash)) options.implicit.insert(node->hash);
+    }
+    warn_of_old_compilers(lock, nodes, context.store());
+    return nodes;
+}
+
 int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
     std::string only;
+    bool add = false;
+    bool only_locked = false;
     SolveOptions solving{.inspect = warn_of_passed_over};
     build::InstallOptions options{.local = {.jobs = 0}};
     args.example("weft install -j 8 openmpi fabrics=ucx");
@@ -62,15 +123,30 @@ int run_install(Arguments& args, Context& context) {
     args.option("-f,--file", "FILE", files, "install the concrete spec in a spec.json");
     args.choice("--test", {"root", "all"}, solving.tests,
                 "run the tests of these as they are built");
+    args.flag("--add", add, "add the specs to the environment first");
+    args.flag(
+        "--no-add", [&] { add = false; }, "do not, which is the default");
+    args.flag("--only-concrete", only_locked,
+              "install what the environment has locked; solve nothing");
+    args.exclusive({"--add", "--only-concrete"});
     add_solve_options(args, solving);
-    args.positional("SPEC", words, "what to install");
+    args.positional("SPEC", words, "what to install; in an environment, by default all of it");
     args.parse();
-    if (words.empty() && files.empty()) throw args.misuse("name a package to install");
+    const bool in_environment = context.environment() != nullptr && files.empty() &&
+                                std::ranges::none_of(words, is_spec_file);
+    if (words.empty() && files.empty() && !in_environment)
+        throw args.misuse("name a package to install");
     if (only == "package") options.scope = build::Scope::packages;
     if (only == "dependencies") options.scope = build::Scope::dependencies;
     apply_settings(context, options.local);
 
-    auto roots = words.empty() ? std::vector<spec::NodePtr>() : concretize(context, words, solving);
+    std::vector<spec::NodePtr> roots;
+    if (in_environment) {
+        roots = from_environment(context, spec::Spec::parse_arguments(words),
+                                 only_locked ? nullptr : &solving, add, options);
+    } else if (!words.empty()) {
+        roots = concretize(context, words, solving);
+    }
     for (const auto& file : files) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
@@ -84,6 +160,7 @@ int run_install(Arguments& args, Context& context) {
     options.inspector.declared = declared_in(packages);
     build::install(roots, context.store(),
                    build::Worker(context.index(), packages, context.store()), options);
+    if (in_environment) EnvironmentEdit(context).finish();
     return 0;
 }
 

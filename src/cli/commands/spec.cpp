@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
-#include "cli/solving.hpp"
+#include "cli/environment_edit.hpp"
 #include "cli/spec_output.hpp"
+#include "env/environment.hpp"
 
 namespace weft::cli {
 namespace {
@@ -12,10 +13,18 @@ int run_spec(Arguments& args, Context& context) {
     add_solve_options(args, options);
     add_test_option(args, options);
     std::vector<std::string> words;
-    args.positional("SPEC", words, "what to solve", Presence::required);
+    args.positional("SPEC", words, "what to solve; in an environment, by default its specs");
     args.parse();
     options.json = output.is_json();
 
+    if (words.empty()) {
+        const env::Environment* environment = context.environment();
+        if (environment == nullptr) throw args.misuse("SPEC is required");
+        const env::Lock lock = completed(context, groups_in(context),
+                                         env::Lock::read(environment->lock_file()), options);
+        output.print(env::nodes_of(lock.all()), context);
+        return 0;
+    }
     output.print(concretize(context, words, options), context);
     return 0;
 }

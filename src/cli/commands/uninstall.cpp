@@ -1,61 +1,61 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "cli/command.hpp"
 #include "cli/confirm.hpp"
-#include "cli/context.hpp"
+#include "cli/environment_edit.hpp"
+#include "cli/environments.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
-#include "spec/format.hpp"
-#include "store/locks.hpp"
+#include "cli/removing.hpp"
 
 namespace weft::cli {
 namespace {
 
 using Installs = std::vector<store::Install>;
 
-constexpr spec::DepTypes needed_to_run = spec::dep::link | spec::dep::run;
-
-std::vector<spec::NodePtr> nodes_of(const Installs& installs) {
-    std::vector<spec::NodePtr> nodes;
-    nodes.reserve(installs.size());
-    for (const auto& install : installs) nodes.push_back(install.node);
-    return nodes;
-}
-
-Installs choose(const store::Store& store, const std::vector<std::string>& words, bool all) {
-    auto chosen = words.empty() ? store.all() : Installs();
+Installs choose(Context& context, const std::vector<std::string>& words, bool all) {
+    auto chosen = words.empty() ? visible_installs(context) : Installs();
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
-        const auto matches = all ? some_installs(store, wanted)
-                                 : Installs{one_install(store, wanted, ", or add --all")};
+        const auto matches = all ? some_installs(context, wanted)
+                                 : Installs{one_install(context, wanted, ", or add --all")};
         chosen.insert(chosen.end(), matches.begin(), matches.end());
     }
+    if (all) std::erase_if(chosen, [](const store::Install& each) { return each.is_upstream; });
     sort_installs(chosen);
     return chosen;
 }
 
-void require_no_dependents(const store::Store& store, const Installs& doomed) {
-    const auto dependents = store.dependents(nodes_of(doomed), needed_to_run);
-    if (dependents.empty()) return;
-    throw Error(fmt::format("will not uninstall:{}\nwhich these still need:{}", listed(doomed),
-                            listed(dependents)),
-                "add --dependents to remove those too, or --force to leave them broken");
+void require_no_other_environment(Context& context, const Installs& doomed) {
+    const fs::path root = environments_root(context);
+    const env::Environment* active = context.environment();
+    for (const std::string& name : environment_names(root)) {
+        if (active != nullptr && fs::equivalent(active->folder, root / name)) continue;
+        const Hashes locked = hashes_below(env::read_lock(root / name / env::lock_name));
+        Installs needed = doomed;
+        std::erase_if(needed, [&](const auto& each) { return !locked.contains(each.node->hash); });
+        if (needed.empty()) continue;
+        throw Error(fmt::format("will not uninstall what the environment {} needs:{}", name,
+                                listed(needed)),
+                    "remove it from that environment first, or add --force");
+    }
 }
 
-// Dependents first, so that an interruption leaves nothing broken.
-void remove_all(store::Store& store, const std::vector<spec::NodePtr>& doomed) {
-    std::set<std::string_view> hashes;
-    for (const auto& node : doomed) hashes.insert(node->hash);
-    auto order = spec::postorder(doomed);
-    std::ranges::reverse(order);
-    for (const auto& node : order) {
-        if (!hashes.contains(node->hash)) continue;
-        store.remove(node);
-        info(fmt::format("{} {}", node->external ? "forgot the external" : "uninstalled",
-                         spec::format(*node, spec::short_format)));
-    }
+void forget_roots(EnvironmentEdit& edit, const Installs& doomed) {
+    const auto is_doomed = [&](const env::Root& root) {
+        return std::ranges::any_of(
+            doomed, [&](const auto& each) { return each.node->hash == root.node->hash; });
+    };
+    edit.change_manifest([&](config::Document& manifest) {
+        return !remove_from_list(manifest, "specs", [&](const spec::Spec& item) {
+                    return std::ranges::any_of(edit.lock().roots, [&](const env::Root& root) {
+                        return root.wanted == item && is_doomed(root);
+                    });
+                }).empty();
+    });
+    edit.unlock_unwanted();
 }
 
 int run_uninstall(Arguments& args, Context& context) {
@@ -64,17 +64,19 @@ int run_uninstall(Arguments& args, Context& context) {
     bool all = false;
     bool with_dependents = false;
     bool force = false;
+    bool forget = false;
     args.example("weft uninstall -y --dependents ucx");
     args.flag("-y,--yes-to-all", yes, "do not ask");
     args.flag("-a,--all", all, "remove every match, or with no spec everything");
     args.flag("-R,--dependents", with_dependents, "also remove what needs them");
     args.flag("-f,--force", force, "remove them even if something needs them");
+    args.flag("--remove", forget, "also remove them from the environment's specs");
     args.positional("SPEC", words, "the installs to remove");
     args.parse();
     if (words.empty() && !all) throw args.misuse("name a package, or give --all");
 
     auto& store = context.store();
-    auto doomed = choose(store, words, all);
+    auto doomed = choose(context, words, all);
     if (doomed.empty()) {
         info("nothing is installed");
         return 0;
@@ -84,16 +86,15 @@ int run_uninstall(Arguments& args, Context& context) {
                           std::back_inserter(doomed));
     }
     if (!force) require_no_dependents(store, doomed);
+    if (!force) require_no_other_environment(context, doomed);
     if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
 
-    store.open_for_writing();
-    const auto lock = store::try_lock_to_remove(store, nodes_of(doomed));
-    if (!lock) {
-        throw Error("another weft is using one of these:" + listed(doomed),
-                    "try again when it has finished");
+    remove_installs(context, doomed, force);
+    if (context.environment() != nullptr) {
+        EnvironmentEdit edit(context);
+        if (forget) forget_roots(edit, doomed);
+        edit.finish();
     }
-    if (!force) require_no_dependents(store, doomed);  // one may have come before the lock
-    remove_all(store, nodes_of(doomed));
     return 0;
 }
 

@@ -1,0 +1,23 @@
+// Builds from a user's own folder, whose files change while the node's hash does not.
+//
+// A build may write into that folder, so its files are noted when the build has ended.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace weft::build {
+
+std::optional<std::filesystem::path> develop_folder(const spec::Node& node);
+
+// Notes beside the install of `node` the name, size and time of each file in its folder, if any.
+void note_develop_files(const spec::Node& node, const store::Store& store);
+
+// Uninstalls, below `roots`, those whose files have changed since, and what was built on them.
+// Throws an Error, and removes nothing, if a folder is missing.
+void remove_outdated(const std::vector<spec::NodePtr>& roots, store::Store& store);
+
+}  // namespace weft::build

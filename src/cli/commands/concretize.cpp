@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/environment_edit.hpp"
+#include "cli/spec_output.hpp"
+
+namespace weft::cli {
+namespace {
+
+int run_concretize(Arguments& args, Context& context) {
+    bool force = false;
+    bool quiet = false;
+    int jobs = 0;
+    SolveOptions options;
+    args.example("weft -e mpi concretize -f");
+    args.flag("-f,--force", force, "solve everything afresh, not only what is new");
+    args.flag("-q,--quiet", quiet, "do not print the new graphs");
+    args.option("-j,--jobs", "N", jobs, "solve at most N specs at a time");
+    const SpecOutput output(args);
+    add_solve_options(args, options);
+    add_test_option(args, options);
+    args.parse();
+    options.json = output.is_json();
+
+    EnvironmentEdit edit(context);
+    env::Lock kept = edit.lock();
+    if (force || context.concretizer().force) kept.roots.clear();
+    if (jobs > 0) {
+        using config::Value;
+        const Value setting = Value::of(std::to_string(jobs)).named("build_jobs");
+        context = context.under(Value::map({Value::map({setting}).named("config")}));
+    }
+    edit.replace_lock(completed(context, groups_in(context), kept, options));
+
+    std::vector<env::Root> added = edit.lock().roots;
+    std::erase_if(added, [&](const env::Root& root) {
+        return std::ranges::any_of(kept.roots, [&](const env::Root& old) {
+            return old.node == root.node && old.wanted == root.wanted;
+        });
+    });
+    info(added.empty() ? "there is nothing new to concretize"
+                       : "concretized " + plural(added.size(), "spec"));
+    if (!quiet && !added.empty()) output.print(env::nodes_of(added), context);
+    edit.finish();
+    return 0;
+}
+
+}  // namespace
+
+extern const Command concretize_command{"concretize", "solve an environment and write its lock",
+                                        run_concretize};
+
+}  // namespace weft::cli

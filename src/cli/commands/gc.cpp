@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "base/terminal.hpp"
+#include "cli/confirm.hpp"
+#include "cli/environment_edit.hpp"
+#include "cli/environments.hpp"
+#include "cli/in_environment.hpp"
+#include "cli/installed.hpp"
+#include "cli/removing.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::vector<env::Root> roots_to_keep(const env::Environment& environment) {
+    return explicit_roots(environment, env::read_lock(environment.lock_file()));
+}
+
+// The nodes that stay, with what they need.
+std::vector<spec::NodePtr> anchors(Context& context, const std::vector<std::string>& spared,
+                                   bool only_those) {
+    const env::Environment* active = context.environment();
+    std::vector<env::Root> roots = active ? roots_to_keep(*active) : std::vector<env::Root>();
+    for (const std::string& name : spared)
+        std::ranges::move(roots_to_keep(find_environment(context, name)),
+                          std::back_inserter(roots));
+    std::vector<spec::NodePtr> nodes = env::nodes_of(roots);
+    if (only_those) return nodes;
+
+    const Hashes within = active ? hashes_below(env::read_lock(active->lock_file())) : Hashes();
+    for (const store::Install& install : context.store().all()) {
+        if (active ? !within.contains(install.node->hash) : install.is_explicit)
+            nodes.push_back(install.node);
+    }
+    return nodes;
+}
+
+int run_gc(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::vector<std::string> spared;
+    bool spare_named = false;
+    bool keep_tools = false;
+    bool yes = false;
+    args.example("weft gc -y --except-environment mpi");
+    args.flag("-E,--except-any-environment", spare_named,
+              "keep only what the named environments and the active one need");
+    args.option("-e,--except-environment", "ENV", spared, "keep only what these need");
+    args.flag("-b,--keep-build-dependencies", keep_tools, "keep what was needed to build, too");
+    args.flag("-y,--yes-to-all", yes, "do not ask");
+    args.positional("SPEC", words, "remove only what matches one of these");
+    args.parse();
+
+    const bool only_spared = spare_named || !spared.empty();
+    if (spare_named)
+        std::ranges::move(environment_names(environments_root(context)),
+                          std::back_inserter(spared));
+    Hashes kept;
+    const spec::DepTypes types = keep_tools ? needed_to_run | spec::dep::build : needed_to_run;
+    for (const auto& node : spec::postorder(anchors(context, spared, only_spared), types))
+        kept.insert(node->hash);
+
+    const auto filters = spec::Spec::parse_arguments(words);
+    auto doomed = context.store().all();
+    std::erase_if(doomed, [&](const store::Install& install) {
+        const auto matches = [&](const spec::Spec& each) { return install.node->satisfies(each); };
+        return install.is_upstream || kept.contains(install.node->hash) ||
+               (!filters.empty() && std::ranges::none_of(filters, matches));
+    });
+    if (doomed.empty()) {
+        info("nothing is unused");
+        return 0;
+    }
+    if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
+    remove_installs(context, doomed, false);
+    if (context.environment() != nullptr) EnvironmentEdit(context).finish();
+    return 0;
+}
+
+}  // namespace
+
+extern const Command gc_command{"gc", "uninstall what nothing needs any more", run_gc};
+
+}  // namespace weft::cli

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/terminal.hpp"
+#include "cli/environment_edit.hpp"
+
+namespace weft::cli {
+namespace {
+
+Error not_in_list(const spec::Spec& query, const std::string& list,
+                  const std::vector<env::Group>& groups) {
+    for (const env::Group& group : groups) {
+        for (const env::Wanted& wanted : group.specs) {
+            if (!wanted.spec.satisfies(query)) continue;
+            return {wanted.origin,
+                    fmt::format("{} is written here, not in {}", wanted.spec.str(), list),
+                    "name its definition with -l; a matrix or a group is changed in an editor"};
+        }
+    }
+    return Error(fmt::format("nothing in {} matches {}", list, query.str()));
+}
+
+int run_remove(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::string list = "specs";
+    bool all = false;
+    bool force = false;
+    args.example("weft -e mpi remove openmpi");
+    args.flag("-a,--all", all, "empty the list");
+    args.flag("-f,--force", force, "take them out of the lock now, not at the next solve");
+    args.option("-l,--list-name", "NAME", list, "remove from this definition, not from the specs");
+    args.positional("SPEC", words, "remove what matches");
+    args.parse();
+    if (words.empty() != all) throw args.misuse("name a package, or else give --all");
+
+    EnvironmentEdit edit(context);
+    std::vector<spec::Spec> queries;
+    for (const spec::Spec& query : spec::Spec::parse_arguments(words)) {
+        const auto& roots = edit.lock().roots;
+        const auto by_hash = std::ranges::find_if(roots, [&](const env::Root& root) {
+            return !query.hash.empty() && root.node->satisfies(query);
+        });
+        queries.push_back(by_hash == roots.end() ? query : by_hash->wanted);
+    }
+    std::vector<std::string> removed;
+    edit.change_manifest([&](config::Document& manifest) {
+        if (all) removed = remove_from_list(manifest, list, nullptr);
+        for (const spec::Spec& query : queries) {
+            const auto matches = remove_from_list(manifest, list, [&](const spec::Spec& item) {
+                return query.hash.empty() ? item.satisfies(query) : item == query;
+            });
+            if (matches.empty()) throw not_in_list(query, list, groups_in(context));
+            removed.insert(removed.end(), matches.begin(), matches.end());
+        }
+        return !removed.empty();
+    });
+    for (const std::string& item : removed) info(fmt::format("removed {} from {}", item, list));
+    if (force && edit.unlock_unwanted() > 0) edit.finish();
+    return 0;
+}
+
+}  // namespace
+
+extern const Command remove_command{"remove", "remove specs from an environment", run_remove, "rm"};
+
+}  // namespace weft::cli

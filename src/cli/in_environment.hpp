@@ -1,0 +1,33 @@
+// The store as an environment sees it: only what it has locked.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cli/context.hpp"
+#include "env/environment.hpp"
+#include "env/roots.hpp"
+#include "store/store.hpp"
+
+namespace weft::cli {
+
+using Hashes = std::set<std::string, std::less<>>;
+
+// Of the roots and all below them through edges of `types`.
+Hashes hashes_below(const std::vector<env::Root>& roots, spec::DepTypes types = spec::dep::all);
+
+// Outside an environment, all installs. Sorted.
+std::vector<store::Install> visible_installs(Context& context);
+
+// As their namesakes in installed.hpp, among those.
+std::vector<store::Install> some_installs(Context& context, const spec::Spec& wanted);
+store::Install one_install(Context& context, const spec::Spec& wanted,
+                           const std::string& advice = {});
+
+// Those of `roots` that are in no group with `explicit: false`.
+std::vector<env::Root> explicit_roots(const env::Environment& environment,
+                                      std::vector<env::Root> roots);
+
+}  // namespace weft::cli

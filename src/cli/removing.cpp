@@ -1,0 +1,65 @@
+#include "cli/removing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/terminal.hpp"
+#include "cli/context.hpp"
+#include "cli/installed.hpp"
+#include "spec/format.hpp"
+#include "store/locks.hpp"
+
+namespace weft::cli {
+namespace {
+
+// Dependents first, so that an interruption leaves nothing broken.
+void remove_all(store::Store& store, const std::vector<spec::NodePtr>& doomed) {
+    std::set<std::string_view> hashes;
+    for (const auto& node : doomed) hashes.insert(node->hash);
+    auto order = spec::postorder(doomed);
+    std::ranges::reverse(order);
+    for (const auto& node : order) {
+        if (!hashes.contains(node->hash)) continue;
+        store.remove(node);
+        info(fmt::format("{} {}", node->external ? "forgot the external" : "uninstalled",
+                         spec::format(*node, spec::short_format)));
+    }
+}
+
+}  // namespace
+
+std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs) {
+    std::vector<spec::NodePtr> nodes;
+    nodes.reserve(installs.size());
+    for (const auto& install : installs) nodes.push_back(install.node);
+    return nodes;
+}
+
+void require_no_dependents(const store::Store& store, const std::vector<store::Install>& doomed) {
+    const auto dependents = store.dependents(nodes_of(doomed), needed_to_run);
+    if (dependents.empty()) return;
+    throw Error(fmt::format("will not uninstall:{}\nwhich these still need:{}", listed(doomed),
+                            listed(dependents)),
+                "add --dependents to remove those too, or --force to leave them broken");
+}
+
+void remove_installs(Context& context, const std::vector<store::Install>& doomed, bool force) {
+    store::Store& store = context.store();
+    for (const store::Install& install : doomed) {
+        if (install.is_upstream)
+            throw Error(install.node->name + " belongs to an upstream, which weft never changes");
+    }
+    store.open_for_writing();
+    const auto lock = store::try_lock_to_remove(store, nodes_of(doomed));
+    if (!lock) {
+        throw Error("another weft is using one of these:" + listed(doomed),
+                    "try again when it has finished");
+    }
+    if (!force) require_no_dependents(store, doomed);  // one may have come before the lock
+    remove_all(store, nodes_of(doomed));
+}
+
+}  // namespace weft::cli

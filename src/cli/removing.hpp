@@ -1,0 +1,22 @@
+// Taking installs out of the store, for `uninstall` and `gc`.
+#pragma once
+
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace weft::cli {
+
+class Context;
+
+constexpr spec::DepTypes needed_to_run = spec::dep::link | spec::dep::run;
+
+std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs);
+
+// Throws an Error that names the other installs that need one of `doomed`.
+void require_no_dependents(const store::Store& store, const std::vector<store::Install>& doomed);
+
+// Removes nothing if another weft is using one, or, without `force`, if another install needs one.
+void remove_installs(Context& context, const std::vector<store::Install>& doomed, bool force);
+
+}  // namespace weft::cli
