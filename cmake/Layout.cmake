@@ -1,6 +1,6 @@
 # A build folder has the shape of an installed tree, so weft finds its parts the same way in both:
 #
-#     bin/weft   libexec/weft/   lib/weft/   share/weft/{doctor,python,recipes}
+#     bin/weft   libexec/weft/   lib/weft/   share/weft/{doctor,python,recipes,shell}
 
 # weft_place(TARGET FOLDER): builds TARGET in FOLDER of the build tree, and installs it there.
 function(weft_place target folder)
@@ -15,7 +15,7 @@ endfunction()
 add_custom_target(product)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/weft")
-foreach(folder doctor python recipes)
+foreach(folder doctor python recipes shell)
     file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/weft/${folder}"
         SYMBOLIC)
     install(DIRECTORY ${folder} DESTINATION share/weft PATTERN __pycache__ EXCLUDE)

@@ -19,6 +19,7 @@ from spack.directives_meta import DirectiveMeta
 from spack.error import InstallError
 from spack.install_test import Testable
 from spack.locations import Locations
+from spack.views import Viewable
 
 if TYPE_CHECKING:
     from spack.compilers import CompilerView
@@ -55,7 +56,7 @@ def make_package_test_rpath(pkg: PackageBase, test_dir: str) -> None:
     """Stands in for run paths on Windows. ELF programs carry their own, so nothing is to do."""
 
 
-class PackageBase(Declarations, Locations, Testable, metaclass=PackageMeta):
+class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=PackageMeta):
     build_system_class = "PackageBase"
     homepage: Any = None
     virtual = False

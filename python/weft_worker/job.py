@@ -104,5 +104,12 @@ def describe(error: BaseException) -> dict[str, Any]:
     }
 
 
+def complaint(error: BaseException) -> str:
+    """The same, as one message."""
+    failure = describe(error)
+    place = f"{failure['file']}:{failure['line']}: " if failure["file"] else ""
+    return place + failure["message"]
+
+
 def _with_type(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -8,11 +8,11 @@ import sys
 from contextlib import redirect_stdout
 from typing import Any
 
-from spack import roles
+from spack import roles, views
 from spack.environment_hooks import module_changes, run_changes
 from spack.recipe_globals import set_globals
 from spack.util.environment import EnvironmentModifications
-from weft_worker.job import VERSION, Job, describe
+from weft_worker.job import VERSION, Job, complaint
 
 
 def record(root: Any) -> dict[str, Any]:
@@ -38,7 +38,7 @@ def record(root: Any) -> dict[str, Any]:
     for dependency in root.dependencies(deptype=("link", "run")):
         dependency.package.setup_dependent_run_environment(for_root, root)
     own = operations(for_root) + by_node[root.dag_hash()]
-    return {"version": VERSION, "nodes": by_node, "own": own}
+    return {"version": VERSION, "nodes": by_node, "own": own, "view": views.traits(root.package)}
 
 
 def main(args: list[str]) -> int:
@@ -48,9 +48,7 @@ def main(args: list[str]) -> int:
             set_globals([spec for spec, _ in roles.for_run([root])])
             document = record(root)
     except Exception as error:
-        failure = describe(error)
-        place = f"{failure['file']}:{failure['line']}: " if failure["file"] else ""
-        print(place + failure["message"], file=sys.stderr)
+        print(complaint(error), file=sys.stderr)
         return 1
     print(json.dumps(document))
     return 0

@@ -151,6 +151,12 @@ std::string Worker::run_environment(const spec::NodePtr& node) const {
     return ask(recipes_.python(), "runenv", job_for({node}, recipes_, packages_, store_));
 }
 
+void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const {
+    auto job = job_for(nodes, recipes_, packages_, store_);
+    job["view"] = json::parse(view);
+    ask(recipes_.python(), "view", job);
+}
+
 weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage, int jobs,
                             bool run_tests, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);

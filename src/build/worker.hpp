@@ -67,6 +67,9 @@ public:
     // The text of the node's run_environment_file.
     [[nodiscard]] std::string run_environment(const spec::NodePtr& node) const;
 
+    // Runs their add_files_to_view in turn. `view` is JSON, as weft_worker/view.py reads it.
+    void add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const;
+
     // Writes the job into `stage`, and returns the command that builds it in a clean environment.
     [[nodiscard]] weft::Command build(const spec::NodePtr& node, const std::filesystem::path& stage,
                                       int jobs, bool run_tests, const Fd& events) const;

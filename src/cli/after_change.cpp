@@ -1,10 +1,11 @@
 #include "cli/after_change.hpp"
 
-#include "cli/context.hpp"
+#include "cli/views.hpp"
 
 namespace weft::cli {
 
-void after_change([[maybe_unused]] Context& context,
-                  [[maybe_unused]] const std::vector<env::Root>& roots) {}
+void after_change(Context& context, [[maybe_unused]] const std::vector<env::Root>& roots) {
+    regenerate_views(context);
+}
 
 }  // namespace weft::cli

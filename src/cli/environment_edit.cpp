@@ -15,6 +15,7 @@
 #include "config/yaml.hpp"
 #include "env/develop.hpp"
 #include "env/manifest.hpp"
+#include "env/view_settings.hpp"
 #include "solve/request.hpp"
 
 namespace weft::cli {
@@ -76,6 +77,7 @@ std::map<std::string, std::vector<env::Root>> read_included(Context& context, en
 EnvironmentEdit::EnvironmentEdit(Context& context)
     : context_(context), turn_(wait_for_turn(context.required_environment())) {
     reread();
+    env::read_views(context_.scopes(), context.required_environment());  // a mistake stops us now
     lock_ = env::Lock::read(context.required_environment().lock_file());
 }
 

@@ -1,12 +1,8 @@
 #include "env/changes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cctype>
 #include <set>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace weft::env {
@@ -14,23 +10,12 @@ namespace {
 
 using Kind = Change::Kind;
 
-std::vector<std::string> split(std::string_view list, std::string_view separator) {
-    std::vector<std::string> items;
-    if (list.empty()) return items;
-    for (std::size_t end = 0; !separator.empty() && (end = list.find(separator)) != list.npos;) {
-        items.emplace_back(list.substr(0, end));
-        list.remove_prefix(end + separator.size());
-    }
-    items.emplace_back(list);
-    return items;
-}
-
 void erase_first(std::vector<std::string>& items, const std::string& item) {
     if (const auto found = std::ranges::find(items, item); found != items.end()) items.erase(found);
 }
 
 std::string edit_list(std::string_view list, const Change& change) {
-    auto items = split(list, change.separator);
+    auto items = list_items(list, change.separator);
     switch (change.kind) {
         case Kind::prepend_path:
             std::erase(items, change.value);
@@ -69,12 +54,18 @@ std::string edit_list(std::string_view list, const Change& change) {
     return join(items, change.separator);
 }
 
-bool is_identifier(std::string_view name) {
-    const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_word);
-}
-
 }  // namespace
+
+std::vector<std::string> list_items(std::string_view list, std::string_view separator) {
+    std::vector<std::string> items;
+    if (list.empty()) return items;
+    for (std::size_t end = 0; !separator.empty() && (end = list.find(separator)) != list.npos;) {
+        items.emplace_back(list.substr(0, end));
+        list.remove_prefix(end + separator.size());
+    }
+    items.emplace_back(list);
+    return items;
+}
 
 Values evaluate(const std::vector<Change>& changes, const Lookup& current) {
     Values values;
@@ -96,19 +87,6 @@ Values evaluate(const std::vector<Change>& changes, const Lookup& current) {
         if (list && (':' + *list + ':').find("::") == std::string::npos) *list += ':';
     }
     return values;
-}
-
-std::string to_sh(const Values& values) {
-    std::string script;
-    for (const auto& [name, value] : values) {
-        if (!is_identifier(name)) {
-            throw Error(fmt::format("a recipe sets '{}', which cannot be a shell variable", name));
-        }
-        // The semicolons keep an unquoted `eval $(...)` working.
-        script += value ? fmt::format("export {}={};\n", name, shell_quote(*value))
-                        : fmt::format("unset {};\n", name);
-    }
-    return script;
 }
 
 bool is_system_path(std::string_view path) {

@@ -12,6 +12,7 @@
 namespace weft::env {
 
 struct Change {
+    // Stored by number: add new ones at the end.
     enum class Kind : std::uint8_t {
         set,
         unset,
@@ -41,8 +42,8 @@ using Lookup = std::function<std::optional<std::string>(const std::string& name)
 // A path that is already in a list is moved, not repeated, so that loading twice changes nothing.
 Values evaluate(const std::vector<Change>& changes, const Lookup& current);
 
-// Commands for a POSIX shell to `eval`. Throws an Error for a name that no shell variable can have.
-std::string to_sh(const Values& values);
+// Keeps empty items, but "" has none.
+std::vector<std::string> list_items(std::string_view list, std::string_view separator);
 
 // /usr, /usr/lib and their kin: folders that every program searches anyway.
 bool is_system_path(std::string_view path);

@@ -19,17 +19,6 @@ using Prefixes = std::map<std::string, std::string, std::less<>>;  // by hash
 
 constexpr int format_version = 1;
 
-constexpr auto inspections = std::to_array<std::pair<const char*, const char*>>({
-    {"/bin", "PATH"},
-    {"/man", "MANPATH"},
-    {"/share/man", "MANPATH"},
-    {"/share/aclocal", "ACLOCAL_PATH"},
-    {"/lib/pkgconfig", "PKG_CONFIG_PATH"},
-    {"/lib64/pkgconfig", "PKG_CONFIG_PATH"},
-    {"/share/pkgconfig", "PKG_CONFIG_PATH"},
-    {"", "CMAKE_PREFIX_PATH"},
-});
-
 constexpr auto kinds = std::to_array<std::pair<std::string_view, Kind>>({
     {"set", Kind::set},
     {"unset", Kind::unset},
@@ -43,16 +32,6 @@ constexpr auto kinds = std::to_array<std::pair<std::string_view, Kind>>({
     {"prune_duplicate_paths", Kind::prune_duplicate_paths},
     {"deprioritize_system_paths", Kind::deprioritize_system_paths},
 });
-
-void inspect(const std::string& prefix, std::vector<Change>& changes) {
-    if (is_system_path(prefix)) return;
-    for (const auto& [folder, variable] : inspections) {
-        std::error_code ignored;
-        if (fs::is_directory(prefix + folder, ignored)) {
-            changes.push_back({Kind::prepend_path, variable, prefix + folder});
-        }
-    }
-}
 
 // `${prefix:HASH}` is that node's prefix, and `$$` a dollar.
 std::string expand(std::string_view text, const Prefixes& prefixes) {
@@ -105,7 +84,9 @@ void with_record(const spec::NodePtr& root, const store::Store& store, const Rec
     auto text = read_file_if_exists(file);
     if (!text) {
         text = record(root);
-        if (::access(file.parent_path().c_str(), W_OK) == 0) write_file(file, *text);
+        if (!store.is_upstream(*root) && ::access(file.parent_path().c_str(), W_OK) == 0) {
+            write_file(file, *text);
+        }
     }
     const auto unreadable = [&](const std::exception& error) {
         return Error(fmt::format("cannot read {}: {}", file.string(), error.what()),
@@ -140,8 +121,21 @@ nlohmann::json own_operations(const nlohmann::json& document, const spec::Node& 
 
 }  // namespace
 
+void inspect(const std::string& prefix, const std::vector<config::Inspection>& inspections,
+             std::vector<Change>& changes) {
+    if (is_system_path(prefix)) return;
+    for (const auto& [folder, variable] : inspections) {
+        std::error_code ignored;
+        if (fs::is_directory(prefix + folder, ignored)) {
+            changes.push_back({Kind::prepend_path, variable, prefix + folder});
+        }
+    }
+}
+
 std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
-                                    const store::Store& store, const Recorder& record) {
+                                    const store::Store& store,
+                                    const std::vector<config::Inspection>& inspections,
+                                    const Recorder& record) {
     Prefixes prefixes;
     for (const auto& node : spec::postorder(roots)) prefixes[node->hash] = store.prefix(*node);
 
@@ -155,7 +149,7 @@ std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
     std::stable_partition(nodes.begin(), nodes.end(),
                           [](const auto& node) { return node->external.has_value(); });
     std::vector<Change> changes;
-    for (const auto& node : nodes) inspect(prefixes[node->hash], changes);
+    for (const auto& node : nodes) inspect(prefixes[node->hash], inspections, changes);
     for (const auto& node : nodes)
         std::ranges::move(recorded[node->hash], std::back_inserter(changes));
     for (const auto& root : roots) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "config/modules.hpp"
 #include "env/changes.hpp"
 #include "store/store.hpp"
 
@@ -18,10 +19,16 @@ constexpr const char* loaded_hashes_variable = "WEFT_LOADED_HASHES";
 // Gives the run environment of an install that has none recorded, such as an external.
 using Recorder = std::function<std::string(const spec::NodePtr&)>;
 
+// Adds a change for each of these folders that `prefix` has, unless it is the system's.
+void inspect(const std::string& prefix, const std::vector<config::Inspection>& inspections,
+             std::vector<Change>& changes);
+
 // For the link and run closure of `roots`, externals first and then dependencies first: the usual
 // folders of each prefix, then each recipe's own changes.
 std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
-                                    const store::Store& store, const Recorder& record);
+                                    const store::Store& store,
+                                    const std::vector<config::Inspection>& inspections,
+                                    const Recorder& record);
 
 // For a module file: what the node's recipe asks for, after what its direct dependencies ask for on
 // its behalf.

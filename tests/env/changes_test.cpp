@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/process.hpp"
+#include "env/shell.hpp"
 
 namespace weft::env {
 namespace {
@@ -42,9 +43,9 @@ TEST(Changes, EachOperation) {
 
 TEST(Changes, AValueStaysTextInTheShell) {
     const std::string value = "it's $(echo no) `echo no` \"$HOME\" \\ *\n; ~ !";
-    const auto script = to_sh({{"V", value}, {"HOME", {}}});
+    const auto script = assignments(Shell::sh, {{"V", value}, {"HOME", {}}});
     EXPECT_EQ(capture({.argv = {"sh", "-c", script + R"(printf %s "$V${HOME+set}")"}}).out, value);
-    EXPECT_THROW(to_sh({{"A;B", "x"}}), Error);
+    EXPECT_THROW(assignments(Shell::sh, {{"A;B", "x"}}), Error);
 }
 
 }  // namespace

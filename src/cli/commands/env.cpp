@@ -4,11 +4,13 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
+#include "cli/activation.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/environments.hpp"
 #include "cli/listing.hpp"
+#include "cli/views.hpp"
 #include "env/create.hpp"
 #include "env/lock.hpp"
 
@@ -116,6 +118,9 @@ int run_env_remove(Arguments& args, Context& context) {
 int run_env(Arguments& args, Context& context) {
     args.example("weft env create mpi");
     return args.dispatch({{"create", "make an environment", run_env_create},
+                          {"activate", "work in an environment in this shell", run_env_activate},
+                          {"deactivate", "leave the active one", run_env_deactivate},
+                          {"view", "manage its views", run_env_view},
                           {"list", "list the named environments", run_env_list, "ls"},
                           {"status", "say which environment is active", run_env_status, "st"},
                           {"remove", "delete named environments", run_env_remove, "rm"}},

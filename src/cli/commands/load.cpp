@@ -2,55 +2,74 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
+#include <algorithm>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
-#include "build/worker.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
-#include "config/solver_settings.hpp"
+#include "cli/shell_script.hpp"
+#include "config/modules.hpp"
+#include "spec/format.hpp"
 
 namespace weft::cli {
 namespace {
 
-std::optional<std::string> current_value(const std::string& name) {
-    const char* value = std::getenv(name.c_str());
-    return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+int list_loaded(const store::Store& store, const std::vector<spec::Spec>& specs) {
+    const std::string hashes = get_env(env::loaded_hashes_variable).value_or("");
+    std::vector<store::Install> installs;
+    for (const auto hash : split(hashes, ':')) {
+        if (!hash.empty()) std::ranges::move(store.with_hash(hash), std::back_inserter(installs));
+    }
+    sort_installs(installs);
+    for (const auto& install : installs) {
+        const auto matches = [&](const auto& wanted) { return install.node->satisfies(wanted); };
+        if (specs.empty() || std::ranges::any_of(specs, matches)) {
+            fmt::print("{}\n", spec::format(*install.node, "{name}{@version}"));
+        }
+    }
+    return 0;
 }
 
 int run_load(Arguments& args, Context& context) {
     std::vector<std::string> words;
-    bool sh = false;
     bool first = false;
+    bool list = false;
+    args.example("weft load openmpi");
     args.example("eval \"$(weft load --sh openmpi)\"");
-    args.flag("--sh", sh, "print commands for sh, bash or zsh");
+    ShellScript script(args);
     args.flag("--first", first, "if several installs match, take the first");
-    args.positional("SPEC", words, "the installs to load", Presence::required);
+    args.flag("--list", list, "show what is loaded");
+    args.positional("SPEC", words, "the installs to load");
     args.parse();
+    if (words.empty() && !list) throw args.misuse("SPEC is required");
 
     const auto& store = context.store();
+    const auto specs = spec::Spec::parse_arguments(words);
+    if (list) return list_loaded(store, specs);
     std::vector<spec::NodePtr> roots;
-    for (const auto& wanted : spec::Spec::parse_arguments(words)) {
-        roots.push_back(first ? some_installs(store, wanted).front().node
-                              : one_install(store, wanted, ", or add --first").node);
+    roots.reserve(specs.size());
+    for (const auto& wanted : specs) {
+        roots.push_back(first ? some_installs(context, wanted).front().node
+                              : one_install(context, wanted, ", or add --first").node);
     }
-    if (!sh) {
-        for (auto& word : words) word = shell_quote(word);
-        throw Error("a program cannot change the environment of the shell that runs it",
-                    fmt::format("eval \"$(weft load --sh {})\"", join(words, " ")));
+    const auto shell = script.shell("load", words);
+    const auto inspections = config::read_prefix_inspections(context.scopes());
+    auto history = history_of_this_shell();
+    // Each by itself, so that each can be unloaded; and after any other that it depends on.
+    for (const auto& node : spec::postorder(roots)) {
+        if (std::ranges::find(roots, node) == roots.end()) continue;
+        history.apply(node->hash,
+                      env::changes_to_load({node}, store, inspections, recipe_runner(context)));
     }
-    const auto changes = env::changes_to_load(roots, store, [&](const spec::NodePtr& node) {
-        const auto packages = config::read_packages(context.scopes());
-        return build::Worker(context.index(), packages, store).run_environment(node);
-    });
-    fmt::print("{}", env::to_sh(env::evaluate(changes, current_value)));
+    script.send(env::assignments(shell, history.result()));
     return 0;
 }
 
 }  // namespace
 
-extern const Command load_command{"load", "print the shell commands that put installs to use",
-                                  run_load};
+extern const Command load_command{"load", "put installs to use in this shell", run_load};
 
 }  // namespace weft::cli

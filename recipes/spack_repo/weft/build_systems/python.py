@@ -10,6 +10,7 @@ from spack.package import (
     classproperty,
     depends_on,
     extends,
+    has_shebang,
     register_builder,
     when,
 )
@@ -22,6 +23,23 @@ class PythonExtension(PackageBase):
 
     import_modules: Any = []
     skip_modules: Any = []
+
+    def add_files_to_view(
+        self, view: Any, merge_map: dict[str, str], skip_if_exists: bool = True
+    ) -> None:
+        """Scripts are copied, to start the view's Python, which sees the view's modules."""
+        pythons = self.spec.dependencies("python-venv") or self.spec.dependencies("python")
+        homes = [os.fsencode(python.prefix.bin) for python in pythons if not python.external]
+        here = os.fsencode(os.path.join(view.get_projection_for_spec(self.spec), "bin"))
+        others = dict(merge_map)
+        for source, target in merge_map.items():
+            in_bin = os.path.dirname(source) == self.prefix.bin and os.path.isfile(source)
+            if homes and in_bin and has_shebang(source) and not os.path.lexists(target):
+                with open(source, "rb") as script, open(target, "wb") as copy:
+                    copy.write(script.read().replace(homes[0], here))
+                os.chmod(target, os.stat(source).st_mode)
+                del others[source]
+        super().add_files_to_view(view, others, skip_if_exists)
 
 
 class PythonPackage(PythonExtension):

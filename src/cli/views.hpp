@@ -1,0 +1,21 @@
+// The views of the environment that a command works in, and `env view`.
+#pragma once
+
+#include <vector>
+
+#include "env/view.hpp"
+
+namespace weft::cli {
+
+class Arguments;
+class Context;
+
+std::vector<env::View> views_of(Context& context);
+env::ViewHooks view_hooks(Context& context);
+
+std::vector<env::Change> regenerate_view(Context& context, const env::View& view);
+void regenerate_views(Context& context);
+
+int run_env_view(Arguments& args, Context& context);
+
+}  // namespace weft::cli
