@@ -5,7 +5,7 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/environment_edit.hpp"
-#include "cli/spec_output.hpp"
+#include "spec/format.hpp"
 
 namespace weft::cli {
 namespace {
@@ -19,11 +19,9 @@ int run_concretize(Arguments& args, Context& context) {
     args.flag("-f,--force", force, "solve everything afresh, not only what is new");
     args.flag("-q,--quiet", quiet, "do not print the new graphs");
     args.option("-j,--jobs", "N", jobs, "solve at most N specs at a time");
-    const SpecOutput output(args);
     add_solve_options(args, options);
     add_test_option(args, options);
     args.parse();
-    options.json = output.is_json();
 
     EnvironmentEdit edit(context);
     env::Lock kept = edit.lock();
@@ -43,7 +41,8 @@ int run_concretize(Arguments& args, Context& context) {
     });
     info(added.empty() ? "there is nothing new to concretize"
                        : "concretized " + plural(added.size(), "spec"));
-    if (!quiet && !added.empty()) output.print(env::nodes_of(added), context);
+    const spec::TreeOptions style{.format = {.color = Terminal::of(1).colour}, .hash_length = 7};
+    if (!quiet) fmt::print("{}", spec::tree(env::nodes_of(added), style));
     edit.finish();
     return 0;
 }

@@ -1,0 +1,244 @@
+"""Environments: their manifests, the commands that change them, and what they keep installed."""
+
+import json
+import textwrap
+
+import pytest
+
+NO_CODE = """
+has_code = False
+version("2.0")
+version("1.0")
+variant("fast", default=False, description="")
+{}
+def install(self, spec, prefix):
+    touch(join_path(prefix, self.name))
+"""
+
+COPIES = """
+version("1.0", sha256="0" * 64)
+def install(self, spec, prefix):
+    install("main.txt", prefix)
+    touch("made-in-place")
+"""
+
+
+@pytest.fixture(scope="module")
+def recipes(site):
+    _, repo = site
+    for name in ("lib", "tool", "other"):
+        repo.add(name, NO_CODE.format(""))
+    repo.add("app", NO_CODE.format('depends_on("lib")\ndepends_on("tool", type="build")'))
+    repo.add("mine", COPIES)
+    repo.add("user", NO_CODE.format('depends_on("mine")'))
+    return site
+
+
+@pytest.fixture
+def weft(weft, recipes):
+    shared, repo = recipes
+    weft.use(repo, embedded=False)
+    weft.configure("config", {"misc_cache": str(shared.home / "cache")})
+    return weft
+
+
+class Environment:
+    def __init__(self, weft, name, body):
+        self.weft, self.folder = weft, weft.home / "environments" / name
+        self.manifest, self.lock = self.folder / "spack.yaml", self.folder / "spack.lock"
+        self.folder.mkdir(parents=True)
+        self.manifest.write_text(
+            "spack:\n  view: false\n" + textwrap.indent(textwrap.dedent(body).lstrip("\n"), "  ")
+        )
+
+    def __call__(self, *args, **options):
+        return self.weft("-e", self.folder, *args, **options)
+
+    def wanted(self):
+        return [line[4:] for line in self("find", "-r").stdout.splitlines()[2:]]
+
+    def locked(self):
+        return {root["spec"]: root["hash"] for root in json.loads(self.lock.read_text())["roots"]}
+
+
+@pytest.fixture
+def environment(weft):
+    return lambda body, name="e": Environment(weft, name, body)
+
+
+def installed(program):
+    return program("find", "--format", "{name}").stdout.split()
+
+
+def test_definitions_and_matrices_are_written_out(environment):
+    env = environment("""
+        definitions:
+        - apps: [app]
+        - {apps: [other], when: platform == 'linux'}
+        - {apps: [tool], when: platform == 'darwin'}
+        - libs: [lib@1.0, lib@2.0]
+        specs:
+        - matrix: [[$apps], [$^libs], [+fast]]
+          exclude: [other ^lib@2.0]
+        - $apps
+        - app
+        """)
+    expected = ["app+fast ^lib@1.0", "app+fast ^lib@2.0", "other+fast ^lib@1.0", "app", "other"]
+    assert env.wanted() == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("spec: [app]", "spack.yaml:3:3: unknown key 'spec'"),
+        ("specs: app", "spack.yaml:3:10:"),
+        ("specs: [$apps]", "spack.yaml:3:11: no list is defined as 'apps'"),
+        ("specs: [+fast]", "'+fast' names no package"),
+        ("definitions: [a: [$a]]\nspecs: [$a]", "'a' refers to itself"),
+        ("specs: [{group: a, needs: [b]}]", "there is no group 'b'"),
+        ("specs: [{group: a, needs: [b]}, {group: b, needs: [a]}]", "need each other"),
+        ("specs: [{group: a}, {group: a}]", "there is a group 'a' already"),
+        (f"specs: [matrix: {[['a', 'b']] * 40}]", "more than 100000 specs"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_locked(environment, body, message):
+    env = environment(body)
+    assert message in env("concretize", status=1).stderr
+    assert not env.lock.exists()
+
+
+def test_a_group_builds_on_those_that_it_needs(environment):
+    env = environment("""
+        specs:
+        - {group: apps, needs: [base], specs: [app]}
+        - group: base
+          explicit: false
+          specs: [lib]
+          override: {packages: {lib: {require: ["@1.0"]}}}
+        """)
+    env("install")
+    assert env("find", "--format", "{name}{@version}", "lib").stdout == "lib@1.0\n"
+    assert env("find", "-x", "--format", "{name}").stdout == "app\n"
+    assert json.loads(env.lock.read_text())["_meta"]["lockfile-version"] == 7
+
+
+def test_edits_keep_comments_and_layout(environment):
+    env = environment("""
+        definitions:
+        - extras: [tool]  # few
+        specs:
+            # the reason
+            - lib@1.0   # pinned
+            - $extras
+        """)
+    before = env.manifest.read_text()
+    env("add", "app", "+fast")
+    env("add", "-l", "extras", "other")
+    assert env.manifest.read_text() == before.replace("tool", "tool, other") + "      - app+fast\n"
+    assert "spack.yaml:4" in env("remove", "other", status=1).stderr
+    assert "did you mean app" in env("add", "apq", status=1).stderr
+    env("remove", "app")
+    env("remove", "-l", "extras", "other")
+    assert env.manifest.read_text() == before
+
+
+def test_commands_at_once_lose_no_edit(weft, environment):
+    env = environment("specs: []")
+    specs = [f"{name}@{version}" for name in ("lib", "tool", "app") for version in ("1.0", "2.0")]
+    for process in [weft.start("-e", env.folder, "add", spec) for spec in specs]:
+        process.communicate(timeout=120)
+    assert sorted(env.wanted()) == sorted(specs)
+
+
+@pytest.mark.parametrize("unify", ["true", "false", "when_possible"])
+def test_adding_a_root_leaves_the_others_alone(weft, environment, unify):
+    env = environment(f"specs: [app]\nconcretizer: {{unify: {unify}}}\n")
+    env("concretize")
+    before = env.locked()["app"]
+    weft.configure("packages", {"lib": {"version": ["1.0"]}})
+    env("add", "other")
+    env("concretize")
+    assert env.locked()["app"] == before
+    env("deconcretize", "-y", "lib")
+    assert list(env.locked()) == ["other"]
+    env("concretize")
+    assert env.locked()["app"] != before
+
+
+def test_named_environments_come_and_go(weft, tmp_path):
+    weft.configure("config", {"environments_root": str(tmp_path / "all")})
+    weft("env", "create", "one")
+    weft("env", "create", "two", "one")
+    assert "already" in weft("env", "create", "one", status=1).stderr
+    assert weft("env", "list").stdout.split() == ["one", "two"]
+    assert weft("location", "-e", "two").stdout == f"{tmp_path}/all/two\n"
+    assert "In environment one" in weft("-e", tmp_path / "all/one", "env", "status").stdout
+    assert "is active" in weft("-e", "one", "env", "remove", "-y", "one", status=1).stderr
+    weft("env", "remove", "-y", "one")
+    assert weft("env", "list").stdout.split() == ["two"]
+
+
+def test_a_copied_manifest_still_finds_its_files(weft, tmp_path):
+    (tmp_path / "lists.yaml").write_text("definitions:\n- apps: [app]\n")
+    (tmp_path / "spack.yaml").write_text("spack:\n  include: [lists.yaml]\n  specs: [$apps]\n")
+    weft("env", "create", "copy", tmp_path / "spack.yaml")
+    assert weft("-e", "copy", "spec", "--format", "{name}").stdout == "app\n"
+
+
+def test_installs_are_kept_while_an_environment_needs_them(weft, environment):
+    env = environment("specs: [app]\n")
+    weft("install", "other@1.0")
+    assert "--add" in env("install", "other", status=1).stderr
+    before = env.manifest.read_text()
+    env("install", "--add", "other@3", status=1)
+    assert env.manifest.read_text() == before
+    env("install")
+    assert installed(env) == ["app", "lib", "tool"]
+    assert "`weft -E`" in env("location", "-i", "other", status=1).stderr
+    assert "the environment e needs" in weft("uninstall", "-y", "app", status=1).stderr
+
+    env("gc", "-y", "--keep-build-dependencies")
+    assert installed(weft) == ["app", "lib", "other", "tool"]
+    env("gc", "-y")
+    assert installed(weft) == ["app", "lib", "other"]
+    weft("gc", "-y", "--except-any-environment")
+    assert installed(weft) == ["app", "lib"]
+    env("uninstall", "-y", "--remove", "app")
+    assert (env.wanted(), env.locked()) == ([], {})
+    weft("gc", "-y")
+    assert installed(weft) == []
+
+
+def test_an_included_lock_is_built_on(weft, environment):
+    base = environment("specs: [lib@1.0]\n", "base")
+    env = environment("specs: [app]\ninclude: [../base/spack.lock]\n")
+    assert "concretize that environment first" in env("concretize", status=1).stderr
+    base("concretize")
+    env("concretize")
+    assert env("find", "-c", "--format", "{hash}", "lib").stdout.split() == [
+        *base.locked().values()
+    ]
+    assert "e includes base" in weft("env", "remove", "-y", "base", status=1).stderr
+
+
+def test_a_developed_package_follows_its_files(environment, tmp_path):
+    env = environment("specs: [user]\n")
+    source = tmp_path / "work"
+    source.mkdir()
+    (source / "main.txt").write_text("first")
+    env("concretize")
+    plain = env.locked()
+    env("develop", "--path", source, "mine")
+    env("install")
+    copy = tmp_path / env("location", "-i", "mine").stdout.strip() / "main.txt"
+    assert copy.read_text() == "first"
+    assert (source / "made-in-place").exists()
+    assert "have changed" not in env("install").stderr
+
+    (source / "main.txt").write_text("second")
+    assert "the files of mine have changed" in env("install").stderr
+    assert copy.read_text() == "second"
+    assert installed(env) == ["mine", "user"]
+    env("undevelop", "mine")
+    env("concretize")
+    assert env.locked() == plain
