@@ -17,6 +17,7 @@
 #include "config/place.hpp"
 #include "config/section.hpp"
 #include "config/yaml.hpp"
+#include "modules/settings.hpp"
 
 namespace weft::cli {
 namespace {
@@ -39,6 +40,11 @@ struct ConfigCall {
     }
 };
 
+void check_any_section(const config::Scopes& scopes, const std::string& name) {
+    config::check_section(scopes, name);
+    if (name == "modules") modules::read_enabled(scopes);  // a layer above config
+}
+
 void require_section(const std::string& name) {
     config::refuse_unknown_sections(Value::map({Value().named(name)}));
 }
@@ -58,7 +64,7 @@ Value merged_sections(ConfigCall& call) {
     for (const std::string_view each : config::section_names()) {
         const std::string name(each);
         if (!wanted.empty() && name != wanted) continue;
-        config::check_section(all, name);
+        check_any_section(all, name);
         const Value below = call.scope.empty() ? config::defaults_of(all, name) : Value();
         Value merged = config::Section(shown, name, below).root();
         if (merged.is(Value::Kind::null)) {
@@ -115,7 +121,7 @@ void check_with(const ConfigCall& call, const config::Scope& scope, Value sectio
     trial.warn = nullptr;
     try {
         for (const Value& section : changed.sections->entries())
-            config::check_section(trial, section.key);
+            check_any_section(trial, section.key);
         trial.list = {config::Scope(changed)};
         config::add_includes(trial, call.fetch());
     } catch (const Error& fault) {
@@ -159,7 +165,7 @@ int add_settings(ConfigCall call) {
 
 bool is_sound(const config::Scopes& scopes, const std::string& section) {
     try {
-        config::check_section({scopes.home, scopes.list}, section);
+        check_any_section({scopes.home, scopes.list}, section);
         return true;
     } catch (const Error&) {
         return false;
@@ -250,7 +256,7 @@ int import_spack(ConfigCall call) {
     for (const auto& part : copy.parts)
         trial.list.push_back({"spack", {}, std::make_shared<Value>(part.sections)});
     for (const auto section : config::section_names())
-        config::check_section(trial, std::string(section));
+        check_any_section(trial, std::string(section));
     config::warn_of_idle_settings(trial);
 
     const fs::path folder = scope.folder / "from-spack";

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""tools/load-configs WEFT FOLDER [--spack SPACK]: loads every config file and environment below
+"""load_configs.py WEFT FOLDER [--spack SPACK]: loads every config file and environment below
 FOLDER, each by itself and offline, and counts the keys that weft does not act on.
 
 With --spack, what weft read is compared with what Spack's YAML loader reads. A variable that a file
-uses is given a value, and an absolute include is looked for below FOLDER by its last parts.
+uses is given a value, and an absolute include is looked for below FOLDER, in a folder that its path
+names.
 """
 
 import argparse
@@ -22,7 +23,7 @@ SPACK_READER = """
 import json, sys
 from spack.vendor.ruamel.yaml import YAML
 yaml = YAML(typ="safe", pure=True)
-for tag in ("int", "float", "timestamp"):
+for tag in ("int", "float", "timestamp", "python/unicode"):
     yaml.constructor.add_constructor("tag:yaml.org,2002:" + tag, lambda _, node: node.value)
 read = {}
 for file in sys.argv[1:]:
@@ -62,11 +63,10 @@ def load(weft: str, file: Path, top: Path, home: Path) -> subprocess.CompletedPr
     env.update(os.environ, WEFT_HOME=str(home), WEFT_OFFLINE="1")
 
     def nearby(include: re.Match[str]) -> str:
-        for length in (3, 2):
-            for found in top.rglob("/".join(Path(include[2]).parts[-length:])):
+        wanted = Path(include[2])
+        for found in sorted(top.rglob(wanted.name)):
+            if found.parent.name in wanted.parts:
                 return f"{include[1]}{found}"
-        for found in file.parents[1].glob(Path(include[2]).name):
-            return f"{include[1]}{found}"
         return include[0]
 
     moved = re.sub(r"(- )(/\S+\.yaml)", nearby, text)
