@@ -1,4 +1,4 @@
-"""`detect NAMES FOLDER...`: looks for packages in the folders, with their recipes' hooks.
+"""`detect [--loader-path] NAMES FOLDER...`: looks for packages, with their recipes' hooks.
 
 NAMES has commas between; if it is empty, the embedded build tools are meant. The output's format is
 described in src/recipe/detect.cpp.
@@ -10,11 +10,12 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import spack.repo
+from weft_worker import libraries
 
 Record = tuple[str, ...]
 
@@ -23,9 +24,9 @@ def _warn(message: str) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
-def _search_order(hints: list[str]) -> list[str]:
+def _search_order(hints: list[str], below: tuple[str, ...] = ("bin",)) -> list[str]:
     """Each folder once, by its real name if it has two, as /bin and /usr/bin often are."""
-    folders = [os.path.abspath(f) for hint in hints for f in (hint, os.path.join(hint, "bin"))]
+    folders = [os.path.abspath(os.path.join(hint, name)) for hint in hints for name in ("", *below)]
     by_real_name: dict[str, str] = {}
     for folder in filter(os.path.isdir, folders):
         real = os.path.realpath(folder)
@@ -69,8 +70,17 @@ def _survey(package: Any, hints: list[str]) -> Iterator[Record]:
     yield from (("variable", *setting) for setting in survey.variables.items())
 
 
-def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
-    patterns = getattr(package, "platform_executables", list)()
+def _is_program(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
+
+
+def _search_files(
+    package: Any,
+    patterns: list[str],
+    listings: dict[str, list[str]],
+    is_usable: Callable[[str], bool],
+    prefix_of: Callable[[str], str],
+) -> list[Record]:
     if not patterns:
         return []
     pattern = re.compile("|".join(patterns))
@@ -79,11 +89,11 @@ def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
     for folder, names in listings.items():
         paths = [os.path.join(folder, name) for name in names if pattern.search(name)]
         records += [("watch", path) for path in paths]
-        programs = [path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)]
+        programs = list(filter(is_usable, paths))
         for spec in _specs_in(package, folder, programs) if programs else ():
             if str(spec) not in seen:
                 seen.add(str(spec))
-                prefix = str(spec.external_path or _prefix_of(folder))
+                prefix = str(spec.external_path or prefix_of(folder))
                 extra = (
                     json.dumps(spec.extra_attributes, ensure_ascii=False)
                     if spec.extra_attributes
@@ -91,6 +101,18 @@ def _search(package: Any, listings: dict[str, list[str]]) -> list[Record]:
                 )
                 records.append(("found", spec.name, str(spec), prefix, extra))
     return records
+
+
+def _search(package: Any, bins: dict[str, list[str]], libs: dict[str, list[str]]) -> list[Record]:
+    programs = getattr(package, "platform_executables", list)()
+    return _search_files(package, programs, bins, _is_program, _prefix_of) + _search_files(
+        package, _library_patterns(package), libs, libraries.is_native, libraries.prefix_of
+    )
+
+
+def _library_patterns(package: Any) -> list[str]:
+    patterns = getattr(package, "libraries", None)  # some recipes have a property of this name
+    return list(patterns) if isinstance(patterns, (list, tuple)) else []
 
 
 def _load(names: list[str]) -> Iterator[Any]:
@@ -106,7 +128,7 @@ def _is_build_tool(package: Any) -> bool:
     return "detectable" in tags and "compiler" not in tags and not package.versions
 
 
-def _records(names: list[str], hints: list[str]) -> Iterator[Record]:
+def _records(names: list[str], hints: list[str], with_loader_path: bool) -> Iterator[Record]:
     tools_wanted = not names
     if tools_wanted:
         embedded = next(r for r in spack.repo.repositories if r.namespace == "weft")
@@ -128,20 +150,32 @@ def _records(names: list[str], hints: list[str]) -> Iterator[Record]:
         packages.remove(package)
 
     listings = {folder: _listing(folder) for folder in _search_order(hints if packages else [])}
-    yield from (("watch", folder) for folder in listings if folder not in hints)
+    libs = {}
+    if any(map(_library_patterns, packages)):
+        folders = (
+            _search_order(libraries.loader_path(), ())
+            if with_loader_path
+            else _search_order(hints, ("lib", "lib64"))
+        )
+        libs = {folder: _listing(folder) for folder in folders}
+    yield from (("watch", folder) for folder in {**listings, **libs} if folder not in hints)
     # The time goes on waiting for programs to print their versions.
     with ThreadPoolExecutor(max_workers=8) as pool:
-        for records in pool.map(lambda package: _search(package, listings), packages):
+        for records in pool.map(lambda package: _search(package, listings, libs), packages):
             yield from records
     yield ("end",)
 
 
 def main(args: list[str]) -> int:
+    with_loader_path = args[0] == "--loader-path"
+    args = args[with_loader_path:]
     hints = [hint if os.path.isabs(hint) else os.path.abspath(hint) for hint in args[1:]]
     os.chdir("/")  # some programs fail in a deleted folder, and would be remembered as absent
     # What recipes and their programs print must not mix with the answer.
     with os.fdopen(os.dup(1), "wb") as answer:
         os.dup2(2, 1)
-        for record in _records([name for name in args[0].split(",") if name], hints):
+        for record in _records(
+            [name for name in args[0].split(",") if name], hints, with_loader_path
+        ):
             answer.write(b"".join(os.fsencode(field) + b"\0" for field in record))
     return 0

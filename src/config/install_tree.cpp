@@ -19,15 +19,6 @@ constexpr int room_below_padding = 300;
 constexpr const char* usual_projection =
     "{architecture.platform}-{architecture.target}/{name}-{version}-{hash}";
 
-bool substitute(std::string& text, std::string_view from, std::string_view to) {
-    bool found = false;
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-        found = true;
-    }
-    return found;
-}
-
 std::string projection_pattern(const Section& section, Value value) {
     constexpr std::array<std::pair<const char*, const char*>, 7> old_fields{{
         {"${ARCHITECTURE}", "{architecture}"},
@@ -39,7 +30,8 @@ std::string projection_pattern(const Section& section, Value value) {
         {"${HASH:", "{hash:"},
     }};
     value.scalar = value.text();
-    for (const auto& [old, field] : old_fields) substitute(value.scalar, old, field);
+    for (const auto& [old, field] : old_fields)
+        value.scalar = replace_all(value.scalar, old, field);
     std::string pattern = to_lower(section.expanded(value));
     if (pattern.empty() || pattern.starts_with('/'))
         throw value.mistyped("a path below the install tree's root");
@@ -58,7 +50,9 @@ std::size_t read_padding(const Value& value) {
 void shorten_hashes(InstallTree& tree, const Value& length) {
     const auto field = fmt::format("{{hash:{}}}", length.integer(1));
     for (auto& projection : tree.projections) {
-        if (substitute(projection.pattern, "{hash}", field)) continue;
+        const auto before =
+            std::exchange(projection.pattern, replace_all(projection.pattern, "{hash}", field));
+        if (projection.pattern != before) continue;
         throw length.error(
             fmt::format("the projection at {} has no {{hash}} to shorten", projection.where),
             "drop install_hash_length, and write " + field + " in projections");

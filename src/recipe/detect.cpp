@@ -75,6 +75,7 @@ std::optional<Report> read_report(std::string_view text) {
 
 std::pair<Report, std::string> run_worker(const Python& python, const Search& search) {
     Command command{.argv = python.command("detect"), .env = current_environ()};
+    if (search.with_loader_path) command.argv.emplace_back("--loader-path");
     command.argv.push_back(join(search.packages, ","));
     command.argv.insert(command.argv.end(), search.folders.begin(), search.folders.end());
     for (const auto& [name, value] : python.environment()) (*command.env)[name] = value;
@@ -115,6 +116,7 @@ std::vector<config::FoundExternal> detect(const Python& python, const Search& se
 std::vector<config::FoundExternal> detect_cached(const Python& python, const Search& search,
                                                  const fs::path& cache) {
     std::string key = join(search.packages, ",") + '\0' + join(search.folders, ":");
+    if (search.with_loader_path) key += '\0' + get_env("LD_LIBRARY_PATH").value_or("");
     for (const Repository& repository : python.repositories()) {
         if (repository.embedded() || !search.packages.empty())
             key += '\0' + repository.root.native();

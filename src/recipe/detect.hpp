@@ -19,7 +19,8 @@ namespace weft::recipe {
 struct Search {
     // With none, the embedded recipes that have no versions and are not compilers: the build tools.
     std::vector<std::string> packages;
-    std::vector<std::string> folders;  // each is searched, and so is its bin/
+    std::vector<std::string> folders;  // each is searched, and so is its bin/, lib/ and lib64/
+    bool with_loader_path = false;  // libraries are sought where the dynamic loader looks instead
 };
 
 std::vector<std::string> folders_on_path();

@@ -31,8 +31,7 @@ struct Source {
     std::vector<std::string> sparse_paths;       // if any, the only folders to check out
     bool history = false;  // every commit and tag, not only the one checked out
 
-    // The folder that it becomes, replacing any that is there. Empty, for a file: only fill the
-    // cache.
+    // The folder that it becomes, replacing any that is there. Empty: only fill the cache.
     std::filesystem::path destination;
 };
 
@@ -44,11 +43,19 @@ struct Places {
     bool offline = false;              // true leaves out the last place, the source's own URLs
 };
 
+enum class Purpose : std::uint8_t {
+    fetch,
+    mirror,  // put each source into `Job::mirror`, and not into the cache
+    verify,  // only prove that `Places::mirrors` hold each
+};
+
 struct Job {
     std::vector<Source> sources;  // fetched in order, up to the first failure
     Places places;
     bool require_checksum = true;  // false accepts a source that has none, and does not cache it
     int timeout_seconds = 10;      // to connect; a stalled transfer gets three times as long
+    Purpose purpose = Purpose::fetch;
+    std::filesystem::path mirror;
 };
 
 struct Downloading {
@@ -68,8 +75,9 @@ struct Warning {
 
 struct Fetched {
     std::string name;
-    std::string from;    // the URL or file that supplied it
-    std::string commit;  // that was checked out, for a git source that named none
+    std::string from;        // the URL or file that supplied it
+    std::string commit;      // that was checked out, for a git source that named none
+    bool was_there = false;  // in the cache, or the mirror being filled
 };
 
 struct Failure {

@@ -13,11 +13,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, package, urls, che
                                                 history, destination)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, offline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, sources, places, require_checksum,
-                                                timeout_seconds)
+                                                timeout_seconds, purpose, mirror)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Downloading, name, done, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unpacking, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetched, name, from, commit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetched, name, from, commit, was_there)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, hint, unavailable)
 
 namespace {

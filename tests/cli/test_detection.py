@@ -84,3 +84,66 @@ def test_a_search_from_a_deleted_folder_finds_as_much(weft, tmp_path):
     script = 'rmdir "$PWD" && exec "$0" spec cmake'  # cmake itself refuses to start there
     done = subprocess.run(["sh", "-c", script, weft.binary], cwd=folder, env=weft.env)
     assert done.returncode == 0
+
+
+@pytest.fixture
+def detectable(repo, tmp_path):
+    """A prefix that holds the program `tool` and the library `libthing`."""
+    repo.add(
+        "tool",
+        """
+        tags = ["build-tools"]
+        executables = ["^tool$"]
+        version("2.1")
+
+        @classmethod
+        def determine_version(cls, exe):
+            return Executable(exe)(output=str).strip()
+        """,
+    )
+    repo.add(
+        "thing",
+        """
+        libraries = ["libthing"]
+        version("4.2")
+
+        @classmethod
+        def determine_version(cls, lib):
+            return lib.partition(".so.")[2] or None
+        """,
+    )
+    repo.add("plain")
+    prefix = tmp_path / "opt"
+    program(prefix / "bin", "tool", "2.1")
+    program(prefix / "lib64", "libthing.so.9", "no ELF file")
+    library = ["gcc", "-shared", "-xc", "/dev/null", "-o", prefix / "lib64/libthing.so.4.2"]
+    subprocess.run(library, check=True)
+    return prefix
+
+
+def test_external_find_chooses_by_name_and_tag(weft, repo, detectable):
+    weft.use(repo, embedded=False)
+    assert weft("external", "list").stdout == "thing\ntool\n"
+
+    def found(*words, **options):
+        (weft.scope / "packages.yaml").unlink(missing_ok=True)
+        return weft("external", "find", *words, **options).stdout.split()
+
+    tool, thing = ["tool@2.1", str(detectable)], ["thing@4.2", str(detectable)]
+    assert found("-p", detectable) == tool
+    assert found("-p", detectable, "--all") == thing + tool
+    assert found("-p", detectable, "--all", "--exclude", "tool") == thing
+    assert found("-p", detectable, "-t", "build-tools", "tool", "thing") == tool
+    assert found("thing") == []
+    assert found("thing", env={"LD_LIBRARY_PATH": f"{detectable}/lib64"}) == thing
+    assert "does not say how" in weft("external", "find", "plain", status=1).stderr
+
+
+def test_what_external_find_adds_is_used(weft, detectable):
+    path = weft.configure("packages", "packages:  # ours\n  zlib: {buildable: false}\n")
+    for _ in range(2):
+        weft("external", "find", "--not-buildable", "-p", detectable, "thing")
+    text = path.read_text()
+    assert text.startswith("packages:  # ours\n") and text.count("thing@4.2") == 1
+    assert text.count("buildable: false") == 2
+    assert externals(weft("spec", "--json", "thing")) == {"thing": ("4.2", str(detectable))}

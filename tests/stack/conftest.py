@@ -3,6 +3,7 @@
 docs/stack.md says what each set of builds costs. Set $WEFT_STACK_HOME to keep the store.
 """
 
+import functools
 import json
 import os
 import re
@@ -17,6 +18,16 @@ BINARY = Path(os.environ.get("WEFT_BINARY", ROOT / "build/bin/weft")).resolve()
 STACK_LIBRARIES = re.compile(
     r"lib(mpi|open-|oshmem|uc[mpst]|pmix|prrte|hwloc|event|numa|fabric|ibverbs|rdmacm|mlx5|nl-)"
 )
+
+# Runs a command with loopback as its only network.
+AIR_GAP = [
+    "unshare",
+    "-rn",
+    "sh",
+    "-c",
+    'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"',
+    "-",
+]
 
 
 class Stack:
@@ -48,7 +59,7 @@ class Stack:
         done = subprocess.run(
             command, env={**self.env, **env}, capture_output=True, text=True, timeout=timeout
         )
-        if done.returncode and "no place has " in done.stderr:
+        if done.returncode and "create" in command and "no place has " in done.stderr:
             warnings.warn(f"THE STACK WAS NOT TESTED:\n{done.stderr}", stacklevel=1)
             pytest.skip("the distribution's archive cannot supply a source")
         assert done.returncode == 0, done.stdout + done.stderr
@@ -58,8 +69,22 @@ class Stack:
         """Of the answer in an empty store: a richer build, if reused, would also meet `spec`."""
         return self.run(BINARY, "spec", "--fresh", "--format", "{hash}", spec).stdout.strip()
 
+    @functools.cached_property
+    def air_gap(self):
+        if subprocess.run([*AIR_GAP, "true"], capture_output=True).returncode == 0:
+            return AIR_GAP
+        warnings.warn("no network namespace can be had, so builds keep the network", stacklevel=1)
+        return []
+
     def install(self, spec):
-        self.run(BINARY, "install", "--fresh", spec, timeout=7200)
+        """From a mirror that is made first, and with no cache that could stand in for it."""
+        mirror, scope = self.home / "mirror", self.scratch / "air-gap"
+        scope.mkdir(exist_ok=True)
+        (scope / "mirrors.yaml").write_text(json.dumps({"mirrors": {"made": str(mirror)}}))
+        (scope / "config.yaml").write_text("config: {source_cache: sources}")
+        self.run(BINARY, "mirror", "create", "--fresh", "-D", "-d", mirror, spec, timeout=1800)
+        self.run(BINARY, "-C", scope, "mirror", "verify", "--fresh", spec)
+        self.run(*self.air_gap, BINARY, "-C", scope, "install", "--fresh", spec, timeout=7200)
         return Path(self.run(BINARY, "location", "-i", f"/{self.hash_of(spec)}").stdout.strip())
 
     def compile(self, compiler, example):

@@ -9,6 +9,7 @@
 #include "cli/context.hpp"
 #include "cli/doctoring.hpp"
 #include "cli/environment_edit.hpp"
+#include "cli/gathering.hpp"
 #include "cli/in_environment.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
@@ -23,12 +24,9 @@ void apply_settings(Context& context, build::LocalOptions& local) {
     if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
     local.stage_roots = settings.build_stage;
     local.source_program = context.layout().source_program();
-    local.fetching.timeout_seconds = settings.connect_timeout;
-    local.fetching.places.cache = settings.source_cache;
-    local.fetching.places.offline = context.offline();
-    for (const auto& mirror : context.mirrors()) {
-        if (mirror.source) local.fetching.places.mirrors.push_back(mirror.url);
-    }
+    const bool require_checksum = local.fetching.require_checksum;
+    local.fetching = fetching_job(context);
+    local.fetching.require_checksum = require_checksum;
 }
 
 void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& roots, bool all,

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/lock.hpp"
 #include "base/text.hpp"
 #include "source/git.hpp"
 #include "source/program/pack.hpp"
+#include "source/program/paths.hpp"
 #include "source/program/unpack.hpp"
 #include "source/program/url.hpp"
 
@@ -60,14 +60,6 @@ void clone_into(const fs::path& folder, const Source& source, const GitRemote& r
     }
 }
 
-// The name of a pinned source in the cache: its commit, and all else that shapes the clone.
-std::string cached_name(const Source& source) {
-    const std::string shape =
-        fmt::format("{}\n{}\n{}\n{}\n{}", source.tag, source.history, join(source.submodules, "\t"),
-                    join(source.submodules_delete, "\t"), join(source.sparse_paths, "\t"));
-    return source.commit + "-" + base32(sha256(shape)).substr(0, 8);
-}
-
 class Checkout {
 public:
     Checkout(const Source& source, const Job& job, const Report& report)
@@ -79,25 +71,27 @@ public:
           draft_(destination_.parent_path(), "git"),
           tree_(draft_.path() / "tree") {}
 
-    std::variant<Fetched, Failure> run() {
+    Outcome run() {
         const bool is_pinned = !source_.commit.empty();
         fs::path cached;
         std::optional<FileLock> lock;
         if (is_pinned && !job_.places.cache.empty()) {
-            cached = job_.places.cache / cache_folder / (cached_name(source_) + ".tar.gz");
-            if (fs::exists(cached) && take(cached, cached)) return publish(cached);
+            cached = job_.places.cache / clone_path(source_);
+            if (fs::exists(cached) && take(cached, cached)) return publish(cached, true);
             // Whoever waits here finds the clone made.
             const auto byte = std::stoll(source_.commit.substr(0, 7), nullptr, 16);
             lock = FileLock::acquire(job_.places.cache / ".lock", LockMode::exclusive, {byte, 1});
             tried_.clear();
-            if (fs::exists(cached) && take(cached, cached)) return publish(cached);
+            if (fs::exists(cached) && take(cached, cached)) return publish(cached, true);
             if (fs::remove(cached)) report_(Warning{"removed " + tried_.back()});
         }
-        // A mirror may be a copy of a cache. Or it keeps an archive of a clone under the name of a
-        // version, which may have moved on.
-        auto mirror = is_pinned ? ask_mirrors(cache_folder, cached_name(source_)) : std::nullopt;
-        if (!mirror) mirror = ask_mirrors(source_.package, source_.name);
-        if (mirror) return publish(*mirror);
+        for (const auto& path : mirror_paths(source_)) {
+            if (const auto mirror = ask_mirrors(path)) return publish(*mirror);
+        }
+        if (job_.purpose == Purpose::verify) {
+            return Failure{fmt::format("no place has {}\n  {}", source_.name, join(tried_, "\n  ")),
+                           "", !saw_wrong_archive_};
+        }
 
         const std::string address = without_credentials(source_.git);
         try {
@@ -111,8 +105,6 @@ public:
     }
 
 private:
-    static constexpr const char* cache_folder = "_source-cache/git";
-
     [[nodiscard]] std::string head() const {
         return remote_.run(tree_, {"--git-dir=.git", "rev-parse", "HEAD"});
     }
@@ -123,32 +115,55 @@ private:
                            {"--git-dir=.git", "rev-parse", "--revs-only", hash + "^{commit}"});
     }
 
-    // Whether the archive of a clone is of the wanted commit. If so, it is now the tree.
-    bool take(const fs::path& archive, const std::string& address) {
+    // Holds every file against the commit, which is a checksum of them all.
+    void require_unchanged() const {
+        const std::string status =
+            remote_.run(tree_, {"--git-dir=.git", "-c", "core.fsmonitor=false", "status",
+                                "--porcelain=v2", "--ignored", "--untracked-files=all"});
+        for (const auto line : split_lines(status)) {
+            const bool was_asked_for =
+                !source_.submodules_delete.empty() &&
+                (line.starts_with("1 D. S") ||
+                 (line.starts_with("1 M.") && line.ends_with(" .gitmodules")));
+            if (!was_asked_for)
+                throw Error(
+                    fmt::format("it differs from its commit in {}", split_words(line).back()));
+        }
+    }
+
+    // Whether the archive of a clone is of the wanted commit. If so, it is now the tree. Spack
+    // leaves .git out of its archives, so there only a path that names the commit can tell.
+    bool take(const fs::path& archive, const std::string& address, bool names_commit = false) {
         try {
             unpack(archive, {.name = source_.name, .extension = "tar.gz", .destination = tree_});
+            if (!fs::exists(tree_ / ".git")) {
+                if (names_commit && job_.purpose == Purpose::fetch) return true;
+                throw Error("it has no .git, so its commit cannot be checked");
+            }
             if (!source_.commit.empty() && resolve(source_.commit) != head())
                 throw Error("it holds commit " + head());
+            if (job_.purpose != Purpose::fetch) require_unchanged();
             return true;
         } catch (const Error& error) {
             tried_.push_back(address + ": " + error.what());
+            saw_wrong_archive_ = true;
             remove_tree(tree_);
             return false;
         }
     }
 
-    std::optional<std::string> ask_mirrors(const std::string& folder, const std::string& name) {
-        const Source packed{.name = name, .package = folder, .extension = "tar.gz"};
+    std::optional<std::string> ask_mirrors(const std::string& path) {
+        const Source packed{.name = source_.name};
         const fs::path archive = draft_.path() / "archive";
         Search search(packed, job_, report_, archive);
-        auto address = search.run();
+        auto address = search.run_at(path);
         tried_.insert(tried_.end(), search.tried().begin(), search.tried().end());
-        if (address && !take(archive, *address)) address.reset();
+        if (address && !take(archive, *address, path == spack_clone_path(source_))) address.reset();
         return address;
     }
 
-    [[nodiscard]] Fetched publish(const std::string& from) const {
-        Fetched fetched{source_.name, from, source_.commit.empty() ? head() : ""};
+    [[nodiscard]] Fetched publish(const std::string& from, bool was_there = false) const {
+        Fetched fetched{source_.name, from, source_.commit.empty() ? head() : "", was_there};
         remove_tree(destination_);
         fs::rename(tree_, destination_);
         return fetched;
@@ -177,12 +192,12 @@ private:
     TempDir draft_;
     fs::path tree_;
     std::vector<std::string> tried_;
+    bool saw_wrong_archive_ = false;
 };
 
 }  // namespace
 
-std::variant<Fetched, Failure> check_out(const Source& source, const Job& job,
-                                         const Report& report) {
+Outcome check_out(const Source& source, const Job& job, const Report& report) {
     make_folders(fs::absolute(source.destination).parent_path());
     return Checkout(source, job, report).run();
 }

@@ -2,14 +2,11 @@
 // its commit is kept in the cache, as an archive of the clone.
 #pragma once
 
-#include <variant>
-
 #include "source/job.hpp"
 #include "source/program/search.hpp"
 
 namespace weft::source {
 
-[[nodiscard]] std::variant<Fetched, Failure> check_out(const Source& source, const Job& job,
-                                                       const Report& report);
+[[nodiscard]] Outcome check_out(const Source& source, const Job& job, const Report& report);
 
 }  // namespace weft::source

@@ -10,10 +10,11 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/lock.hpp"
 #include "base/text.hpp"
 #include "source/program/checkout.hpp"
-#include "source/program/search.hpp"
+#include "source/program/mirror.hpp"
+#include "source/program/obtain.hpp"
+#include "source/program/paths.hpp"
 #include "source/program/unpack.hpp"
 #include "source/wire.hpp"
 
@@ -45,68 +46,44 @@ Source validated(Source source, const Job& job) {
     return source;
 }
 
-bool is_intact(const fs::path& file, const Source& source) {
-    const auto algorithm = algorithm_of(source.checksum);
-    return algorithm && fs::exists(file) && hex(digest_file(file, *algorithm)) == source.checksum;
-}
-
-// Makes `file` the source, and says where it came from.
-std::variant<std::string, Failure> obtain(const fs::path& file, const fs::path& lock_file,
-                                          const Source& source, const Job& job) {
-    if (is_intact(file, source)) return file.string();
-
-    // Whoever waits here finds the file downloaded. The lock also lets the partial file have a
-    // fixed name, so that killed downloads do not pile up.
-    const auto byte = std::stoll("0" + source.checksum.substr(0, 7), nullptr, 16);
-    const auto lock = FileLock::acquire(lock_file, LockMode::exclusive, {byte, 1});
-    if (is_intact(file, source)) return file.string();
-    if (fs::remove(file)) report(Warning{"removed " + file.string() + ": wrong checksum"});
-
-    make_folders(file.parent_path());
-    const fs::path partial = file.string() + ".part";
-    const Report reporter = report;
-    Search search(source, job, reporter, partial);
-    if (auto from = search.run()) {
-        fs::rename(partial, file);
-        return std::move(*from);
-    }
-    fs::remove(partial);
-    return search.failure();
-}
-
-std::optional<Failure> fetch(const Source& source, const Job& job) {
-    if (!source.git.empty()) {
-        const auto outcome = check_out(source, job, report);
-        if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
-        report(std::get<Fetched>(outcome));
-        return {};
-    }
+Outcome fetch(const Source& source, const Job& job) {
+    if (!source.git.empty()) return check_out(source, job, report);
     std::optional<TempDir> scratch;
     if (job.places.cache.empty() || source.checksum.empty()) scratch.emplace();
     const fs::path cache = scratch ? scratch->path() : job.places.cache;
-    const fs::path file = cache / (scratch ? "download" : checksum_path(source));
+    const fs::path path = scratch ? "download" : checksum_path(source);
 
-    const auto outcome = obtain(file, cache / ".lock", source, job);
-    if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
-    if (!source.destination.empty()) {
+    auto outcome = obtain(cache, path, source, job, report);
+    if (std::holds_alternative<Fetched>(outcome) && !source.destination.empty()) {
         // Here, because a file may be fetched ahead too, but is unpacked once.
         if (algorithm_of(source.checksum) == Algorithm::md5)
             report(Warning{source.name + " is checked only by MD5, which can be forged"});
         report(Unpacking{source.name});
-        unpack(file, source);
+        unpack(cache / path, source);
     }
-    report(Fetched{source.name, std::get<std::string>(outcome)});
-    return {};
+    return outcome;
+}
+
+Outcome carry_out(Source source, const Job& job) {
+    std::optional<TempDir> scratch;  // a clone must be made to be archived
+    if (!source.git.empty() && source.destination.empty())
+        source.destination = scratch.emplace().path() / source.package;
+    if (job.purpose == Purpose::mirror) return add_to_mirror(source, job, report);
+    if (job.purpose == Purpose::verify) return verify_in_mirrors(source, job, report);
+    return fetch(source, job);
 }
 
 std::optional<Failure> run() {
     try {
         const Job job = decode_job(Fd(::dup(STDIN_FILENO)).read_all());
         for (const auto& source : job.sources) {
-            auto failure = fetch(validated(source, job), job);
-            if (failure && !source.origin.empty())
-                failure->message += "\n  this source is set at " + source.origin;
-            if (failure) return failure;
+            auto outcome = carry_out(validated(source, job), job);
+            if (auto* failure = std::get_if<Failure>(&outcome)) {
+                if (!source.origin.empty())
+                    failure->message += "\n  this source is set at " + source.origin;
+                return std::move(*failure);
+            }
+            report(std::get<Fetched>(outcome));
         }
         return {};
     } catch (const Error& error) {

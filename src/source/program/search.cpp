@@ -14,7 +14,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "source/program/apt.hpp"
-#include "source/program/unpack.hpp"
+#include "source/program/paths.hpp"
 #include "source/program/url.hpp"
 
 namespace weft::source {
@@ -26,30 +26,20 @@ using Kind = Answer::Kind;
 constexpr std::array pauses_between_attempts{250ms, 1000ms};
 constexpr auto between_reports = 100ms;
 
-std::string with_extension(const std::string& stem, const Source& source) {
-    const std::string extension = extension_of(source);
-    return extension.empty() ? stem : stem + "." + extension;
-}
-
 }  // namespace
 
-std::string checksum_path(const Source& source) {
-    return with_extension(
-        fmt::format("_source-cache/archive/{}/{}", source.checksum.substr(0, 2), source.checksum),
-        source);
-}
-
 std::optional<std::string> Search::run() {
-    if (ask_mirrors() || ask_distribution() || ask_own_urls()) return last_address_;
+    if (ask_mirrors(mirror_paths(source_)) || ask_distribution() || ask_own_urls())
+        return last_address_;
     return {};
 }
 
-bool Search::ask_mirrors() {
-    std::vector<std::string> paths;
-    if (!source_.checksum.empty()) paths.push_back(checksum_path(source_));
-    if (!source_.package.empty()) {
-        paths.push_back(with_extension(source_.package + "/" + source_.name, source_));
-    }
+std::optional<std::string> Search::run_at(const std::string& path) {
+    if (ask_mirrors({path})) return last_address_;
+    return {};
+}
+
+bool Search::ask_mirrors(const std::vector<std::string>& paths) {
     for (const auto& mirror : job_.places.mirrors) {
         for (const auto& path : paths) {
             const Kind answer = ask(join_url(mirror, path));

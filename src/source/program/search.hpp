@@ -13,9 +13,7 @@
 namespace weft::source {
 
 using Report = std::function<void(const Event&)>;
-
-// Where a mirror keeps a file by its checksum: "_source-cache/archive/1a/1a88...3c.tar.xz".
-[[nodiscard]] std::string checksum_path(const Source& source);
+using Outcome = std::variant<Fetched, Failure>;
 
 class Search {
 public:
@@ -25,12 +23,14 @@ public:
 
     // The address that supplied it, now that `file` holds it. If none did, see `failure`.
     [[nodiscard]] std::optional<std::string> run();
+    // The same, from this one path in the mirrors.
+    [[nodiscard]] std::optional<std::string> run_at(const std::string& path);
 
     [[nodiscard]] Failure failure() const;
     [[nodiscard]] const std::vector<std::string>& tried() const { return tried_; }
 
 private:
-    bool ask_mirrors();
+    bool ask_mirrors(const std::vector<std::string>& paths);
     bool ask_distribution();
     bool ask_own_urls();
     Answer::Kind ask(const std::string& address, const std::optional<std::string>& proxy = {});

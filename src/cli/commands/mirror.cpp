@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/context.hpp"
+#include "cli/gathering.hpp"
+#include "config/place.hpp"
+#include "config/settings.hpp"
+
+namespace weft::cli {
+namespace {
+
+using config::Value;
+
+constexpr const char* mirror_scope_help =
+    "change this scope, and not the environment or the user's";
+
+// A folder is made absolute, since it is typed here and read from elsewhere.
+std::string mirror_url(const std::string& text) {
+    const bool is_folder = text.find("://") == std::string::npos && !text.starts_with('$');
+    return is_folder ? "file://" + fs::absolute(text).lexically_normal().string() : text;
+}
+
+int run_mirror_create(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::string folder;
+    bool all = false;
+    bool with_dependencies = false;
+    bool unchecked = false;
+    SolveOptions solving;
+    args.example("weft mirror create -d /shared/mirror -D openmpi");
+    args.option("-d,--directory", "DIR", folder, "the mirror; by default, the source cache");
+    args.flag("-a,--all", all, "all that the environment needs, as with no spec");
+    args.flag("-D,--dependencies", with_dependencies, "also what the specs depend on");
+    args.flag("--no-checksum", unchecked, "accept a source for which the recipe has no checksum");
+    add_solve_options(args, solving);
+    args.positional("SPEC", words, "what to put in it");
+    args.parse();
+    if (all && !words.empty()) throw args.misuse("give specs or --all, not both");
+    if (words.empty() && context.environment() == nullptr)
+        throw args.misuse("name a package, or activate an environment");
+
+    auto job = fetching_job(context);
+    job.purpose = source::Purpose::mirror;
+    job.require_checksum = !unchecked;
+    if (folder.starts_with("file://")) folder.erase(0, std::string_view("file://").size());
+    if (folder.find("://") != std::string::npos) throw args.misuse("a mirror is made in a folder");
+    job.mirror = folder.empty() ? job.places.cache : fs::absolute(folder).lexically_normal();
+    const auto nodes = nodes_to_gather(context, words, with_dependencies, solving);
+    make_folders(job.mirror);
+    return report_gathered(gather(context, nodes, job), job.mirror);
+}
+
+int run_mirror_verify(Arguments& args, Context& context) {
+    std::vector<std::string> words;
+    std::vector<std::string> chosen;
+    bool unchecked = false;
+    SolveOptions solving;
+    args.example("weft -e . mirror verify -d /shared/mirror");
+    args.option("-d,--directory", "MIRROR", chosen,
+                "a mirror's name, folder or URL; by default, all that are configured");
+    args.flag("--no-checksum", unchecked, "accept any file for a source that has no checksum");
+    add_solve_options(args, solving);
+    args.positional("SPEC", words, "with its dependencies; by default, the environment");
+    args.parse();
+    if (words.empty() && context.environment() == nullptr)
+        throw args.misuse("name a package, or activate an environment");
+
+    auto job = fetching_job(context);
+    job.purpose = source::Purpose::verify;
+    job.require_checksum = !unchecked;
+    if (!chosen.empty()) job.places.mirrors.clear();
+    for (const std::string& text : chosen) {
+        const auto named = std::ranges::find(context.mirrors(), text, &config::Mirror::name);
+        job.places.mirrors.push_back(named != context.mirrors().end() ? named->url
+                                                                      : mirror_url(text));
+    }
+    if (job.places.mirrors.empty()) throw Error("no mirror has sources", "name one with -d");
+
+    const auto gathered = gather(context, nodes_to_gather(context, words, true, solving), job);
+    for (const auto& [name, failure] : gathered.lacks) {
+        const bool was_sought = failure.message.starts_with("no ");
+        const char* state = !was_sought ? "unproved" : failure.unavailable ? "missing" : "damaged";
+        fmt::print("{} {}\n  {}\n", state, name,
+                   was_sought ? trim(split_once(failure.message, '\n')->second) : failure.message);
+    }
+    const auto total = plural(gathered.fetched.size() + gathered.lacks.size(), "source");
+    if (!gathered.lacks.empty()) {
+        throw Error(
+            fmt::format("{} of {} cannot be had from the mirror", gathered.lacks.size(), total),
+            "`weft mirror create` adds what is missing and replaces what is damaged");
+    }
+    info(fmt::format("the mirror is complete: {} checked", total));
+    return 0;
+}
+
+int run_mirror_add(Arguments& args, Context& context) {
+    std::string scope;
+    std::string type;
+    std::string name;
+    std::string url;
+    args.example("weft mirror add site /shared/mirror");
+    args.option("--scope", "NAME", scope, mirror_scope_help);
+    args.choice("--type", {"source", "binary"}, type, "use it for these only");
+    args.positional("NAME", name, "what to call it", Presence::required);
+    args.positional("URL", url, "its URL or folder", Presence::required);
+    args.parse();
+    if (name.empty() || url.empty()) throw args.misuse("a mirror needs a name and a URL");
+
+    Value entry = Value::of(mirror_url(url));
+    if (!type.empty()) {
+        entry = Value::map({std::move(entry).named("url"),
+                            Value::of("false").named(type == "source" ? "binary" : "source")});
+    }
+    const auto place = config::place_of(config::scope_named(context.scopes(), scope));
+    config::edit_section(place, "mirrors", [&](config::Document& document) {
+        if (const Value* old = document.find({"mirrors", name}))
+            throw old->error("this mirror exists already",
+                             "remove it first, or choose another name");
+        document.insert({"mirrors"}, Value(entry).named(name), config::Document::End::front);
+        return true;
+    });
+    info(
+        fmt::format("Added the mirror {} to {}", name, config::file_of(place, "mirrors").string()));
+    return 0;
+}
+
+int run_mirror_remove(Arguments& args, Context& context) {
+    std::string scope;
+    std::string name;
+    args.example("weft mirror remove site");
+    args.option("--scope", "NAME", scope, mirror_scope_help);
+    args.positional("NAME", name, "the mirror to forget; its files stay", Presence::required);
+    args.parse();
+
+    const auto place = config::place_of(config::scope_named(context.scopes(), scope));
+    const auto file = config::file_of(place, "mirrors").string();
+    if (config::edit_section(place, "mirrors", [&](config::Document& document) {
+            return document.remove({"mirrors", name});
+        })) {
+        info(fmt::format("Removed the mirror {} from {}", name, file));
+        return 0;
+    }
+    const auto elsewhere = std::ranges::find(context.mirrors(), name, &config::Mirror::name);
+    throw Error(fmt::format("{} has no mirror '{}'", file, name),
+                elsewhere == context.mirrors().end()
+                    ? "see `weft mirror list`"
+                    : "it is set at " + elsewhere->origin.str() + ": name that scope with --scope");
+}
+
+int run_mirror_list(Arguments& args, Context& context) {
+    std::string scope;
+    args.example("weft mirror list");
+    args.option("--scope", "NAME", scope, "show only those of this scope");
+    args.parse();
+
+    config::Scopes scopes = context.scopes();
+    if (!scope.empty()) scopes.list = {config::scope_named(context.scopes(), scope)};
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& mirror : config::read_mirrors(scopes)) {
+        rows.push_back({mirror.name, fmt::format("[{}{}] {}", mirror.source ? 's' : ' ',
+                                                 mirror.binary ? 'b' : ' ', mirror.url)});
+    }
+    if (rows.empty()) info("No mirrors configured");
+    fmt::print("{}", table(rows));
+    return 0;
+}
+
+int run_mirror(Arguments& args, Context& context) {
+    args.example("weft mirror create -d /shared/mirror -D openmpi");
+    return args.dispatch(
+        {{"create", "put sources into a mirror", run_mirror_create},
+         {"verify", "prove that a mirror holds all that an install needs", run_mirror_verify},
+         {"add", "use a mirror", run_mirror_add},
+         {"remove", "stop using a mirror", run_mirror_remove, "rm"},
+         {"list", "list the mirrors, in the order they are tried", run_mirror_list, "ls"}},
+        context);
+}
+
+}  // namespace
+
+extern const Command mirror_command{"mirror", "make, check and use mirrors of sources", run_mirror};
+
+}  // namespace weft::cli
