@@ -1,6 +1,7 @@
 """Environments: their manifests, the commands that change them, and what they keep installed."""
 
 import json
+import shutil
 import textwrap
 
 import pytest
@@ -242,3 +243,26 @@ def test_a_developed_package_follows_its_files(environment, tmp_path):
     env("undevelop", "mine")
     env("concretize")
     assert env.locked() == plain
+
+
+def test_a_missing_folder_gets_the_recipes_source(weft, environment, make_repo, tarball):
+    url, digest = tarball("fresh-1.0", {"main.txt": "fetched"})
+    own = make_repo("own")
+    own.add("fresh", COPIES.replace('"0" * 64', f'"{digest}", url="{url}"'))
+    weft.use(own, embedded=False)
+    env = environment("specs: [fresh]\n")
+    assert "there is no folder" in env("develop", "--no-clone", "fresh", status=1).stderr
+    env("develop", "fresh")
+    assert "fresh@=1.0" in env.manifest.read_text()
+    shutil.rmtree(env.folder / "fresh")
+    env("develop")
+    assert (env.folder / "fresh/main.txt").read_text() == "fetched"
+
+
+def test_developing_keeps_other_requirements_and_takes_any_version(environment, tmp_path):
+    env = environment("specs: [app]\npackages: {all: {require: [+fast]}}\n")
+    env("develop", "--path", tmp_path, "lib@7")
+    env("concretize")
+    (lib,) = json.loads(env("find", "-c", "--json", "lib").stdout)
+    assert lib["version"] == "7"
+    assert (lib["parameters"]["fast"], lib["parameters"]["dev_path"]) == (True, str(tmp_path))

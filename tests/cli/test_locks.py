@@ -79,6 +79,7 @@ def test_each_version_keeps_its_hashes(program, tmp_path, version):
 def test_a_lock_is_installed_as_it_stands(program, tmp_path):
     env = created_from(program, tmp_path, lock_of_version(6))
     program("-e", env, "install")
+    assert (env / "spack.lock").read_text() == (tmp_path / "old.lock").read_text()
     assert program("-e", env, "find", "--format", "{hash}").stdout.split() == [LEAF, TOP]
 
 

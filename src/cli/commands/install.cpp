@@ -87,7 +87,11 @@ std::vector<spec::NodePtr> from_environment(Context& context, const std::vector<
 
     edit.change_manifest(
         [&](config::Document& manifest) { return add_to_list(manifest, {"specs"}, added); });
-    if (solving != nullptr) edit.replace_lock(lock);
+    // A lock that is complete keeps its very bytes, whoever wrote it.
+    const auto is_same = [](const env::Root& a, const env::Root& b) {
+        return a.node->hash == b.node->hash && a.group == b.group && a.wanted == b.wanted;
+    };
+    if (!std::ranges::is_permutation(roots, edit.lock().all(), is_same)) edit.replace_lock(lock);
     if (nodes.empty()) info("the environment has nothing to install");
     const Hashes asked_for = hashes_below(explicit_roots(context.required_environment(), roots), 0);
     for (const auto& node : nodes) {
