@@ -21,7 +21,7 @@ add_link_options(LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
 
 # find_package(SQLite3) takes this cache entry as its answer.
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
-find_library(WEFT_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+find_library(WEFT_LIBYAML NAMES libyaml.a yaml REQUIRED)
 
 find_package(fmt 9 REQUIRED GLOBAL)
 if(fmt_VERSION VERSION_LESS 10)

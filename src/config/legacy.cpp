@@ -101,7 +101,7 @@ void modernize_packages(const Scopes& scopes, Value& packages) {
     for (Value& package : packages.items) {
         for (const char* key : {"paths", "modules"}) {
             const auto old = take_out(package, key);
-            if (!old) continue;
+            if (!old || old->entries().empty()) continue;
             list_externals(package, *old);
             if (!old_externals) old_externals = old;
         }

@@ -1,30 +1,21 @@
 #include "config/yaml.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/anchor.h>
-#include <yaml-cpp/emitter.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
+#include <yaml.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "base/text.hpp"
+#include "config/yaml_null.hpp"
 
 namespace weft::config {
 namespace {
 
 using Kind = Value::Kind;
-
-Position position_of(const YAML::Mark& mark) {
-    return {mark.line + 1, mark.column + 1, static_cast<std::size_t>(mark.pos)};
-}
 
 // Takes the mark that says how to merge off the end of a key.
 Value::Merge take_mark(std::string& key) {
@@ -58,201 +49,209 @@ void finish_map(Value& map) {
     }
 }
 
-// Builds values straight from the parser's events, which is faster than going through its nodes.
-class Builder final : public YAML::EventHandler {
-public:
-    explicit Builder(Source source) : source_(std::make_shared<Source>(std::move(source))) {}
-
-    Value take() { return std::move(root_); }
-
-    [[nodiscard]] Error error(const YAML::Mark& mark, const std::string& message,
-                              std::string hint = {}) const {
-        return Value{.source = source_, .at = position_of(mark)}.error(message, std::move(hint));
-    }
-
-private:
-    struct Open {
-        Value value;
-        YAML::anchor_t anchor;
-        std::size_t count_before;
-        std::optional<Value> key;  // of the entry being read
-    };
-    struct Anchored {
-        Value value;
-        std::size_t count;
-    };
-
-    void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
-    void OnDocumentEnd() override {}
-
-    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        add(start(Kind::null, mark), anchor, 1);
-    }
-
-    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                  const std::string& text) override {
-        Value value = start(Kind::scalar, mark);
-        value.scalar = text;
-        value.quoted = tag != "?";
-        add(std::move(value), anchor, 1);
-    }
-
-    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        const auto found = anchors_.find(anchor);
-        if (found == anchors_.end()) throw error(mark, "this alias is inside what it stands for");
-        count(found->second.count, mark);
-        add(found->second.value, YAML::NullAnchor, 0);
-    }
-
-    void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                         YAML::EmitterStyle::value style) override {
-        open(Kind::list, mark, anchor, style);
-    }
-    void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                    YAML::EmitterStyle::value style) override {
-        open(Kind::map, mark, anchor, style);
-    }
-    void OnSequenceEnd() override { close(); }
-    void OnMapEnd() override { close(); }
-
-    void count(std::size_t more, const YAML::Mark& mark) {
-        count_ += more;
-        if (count_ > max_yaml_values) {
-            throw error(mark, fmt::format("the file has more than {} values", max_yaml_values));
-        }
-    }
-
-    Value start(Kind kind, const YAML::Mark& mark) {
-        count(1, mark);
-        return {.kind = kind, .source = source_, .at = position_of(mark)};
-    }
-
-    void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
-              YAML::EmitterStyle::value style) {
-        if (open_.size() == max_yaml_depth) {
-            throw error(mark, fmt::format("nested more than {} deep", max_yaml_depth));
-        }
-        const std::size_t before = count_;
-        open_.push_back({start(kind, mark), anchor, before, std::nullopt});
-        open_.back().value.flow = style == YAML::EmitterStyle::Flow;
-    }
-
-    void close() {
-        Open done = std::move(open_.back());
-        open_.pop_back();
-        if (done.value.is(Kind::map)) finish_map(done.value);
-        add(std::move(done.value), done.anchor, count_ - done.count_before);
-    }
-
-    void add(Value value, YAML::anchor_t anchor, std::size_t size) {
-        if (anchor != YAML::NullAnchor) anchors_[anchor] = {value, size};
-        if (open_.empty()) {
-            if (value.is(Kind::null)) return;
-            if (!root_.is(Kind::null)) throw value.error("the file has a second document");
-            root_ = std::move(value);
-            return;
-        }
-        Open& parent = open_.back();
-        if (parent.key) {
-            value.key = std::move(parent.key->scalar);
-            value.merge = take_mark(value.key);
-            value.key_at = parent.key->at;
-            parent.key.reset();
-        } else if (parent.value.is(Kind::map)) {
-            if (!value.is(Kind::scalar)) throw value.mistyped("a key");
-            parent.key = std::move(value);
-            return;
-        }
-        parent.value.items.push_back(std::move(value));
-    }
-
-    std::shared_ptr<const Source> source_;
-    std::vector<Open> open_;
-    std::map<YAML::anchor_t, Anchored> anchors_;
-    std::size_t count_ = 0;
-    Value root_;
-};
-
-// YAML lets a lone CR end a line, but yaml-cpp would take such a file for one long comment.
-std::string with_line_feeds(std::string_view text) {
-    std::string result(text);
-    for (std::size_t at = 0; (at = result.find('\r', at)) != std::string::npos; ++at) {
-        const char next = result[at + 1];
-        const bool utf16 = next == '\0' && at + 1 < result.size();
-        if (next != '\n' && !utf16) result[at] = '\n';
-    }
-    return result;
+std::string text_of(const yaml_char_t* text) {
+    return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
-std::string hint_for(std::string_view text, const YAML::Mark& mark) {
-    if (const std::size_t at = text.find("\u00A0"); at != std::string_view::npos) {
-        const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
+std::string hint_for(std::string_view text, const Position& at) {
+    if (const std::size_t found = text.find("\u00A0"); found != std::string_view::npos) {
+        const auto line = std::ranges::count(text.substr(0, found), '\n') + 1;
         return fmt::format("line {} has a no-break space, which YAML does not take for one", line);
     }
     const auto lines = split_lines(text);
-    if (std::cmp_greater_equal(mark.line, lines.size()) || mark.line < 0) return {};
-    const std::string_view line = lines[static_cast<std::size_t>(mark.line)];
+    if (std::cmp_greater(at.line, lines.size())) return {};
+    const std::string_view line = lines[static_cast<std::size_t>(at.line - 1)];
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
         return "indent with spaces, not tabs";
     }
-    const auto column = static_cast<std::size_t>(mark.column);
-    const bool reserved = column < line.size() && (line[column] == '@' || line[column] == '%');
-    return reserved ? "put quotes around text that starts with @ or %" : "";
+    const bool reserved =
+        at.offset < text.size() && (text[at.offset] == '@' || text[at.offset] == '%');
+    return reserved || line.find(":]") != std::string_view::npos ||
+                   line.find(":,") != std::string_view::npos
+               ? "put quotes around text that starts with @ or %, or ends in a colon"
+               : "";
 }
 
-// Whether another program would take this text for a number or a boolean if it had no quotes.
-bool looks_typed(const std::string& text) {
-    const std::string word = to_lower(text);
-    return word == "true" || word == "false" ||
-           word.find_first_not_of("0123456789.e+-") == std::string::npos;
-}
-
-const char* mark_of(Value::Merge merge) {
-    return std::array{"", ":", "+", "-"}[static_cast<std::size_t>(merge)];
-}
-
-void emit(YAML::Emitter& out, const Value& value) {
-    if (value.is(Kind::null)) {
-        out << YAML::Null;
-    } else if (value.is(Kind::scalar)) {
-        if (value.quoted && looks_typed(value.scalar)) out << YAML::DoubleQuoted;
-        out << value.scalar;
-    } else {
-        if (value.items.empty()) out << YAML::Flow;
-        out << (value.is(Kind::map) ? YAML::BeginMap : YAML::BeginSeq);
-        for (const Value& item : value.items) {
-            if (value.is(Kind::map)) out << item.key + mark_of(item.merge);
-            emit(out, item);
-        }
-        out << (value.is(Kind::map) ? YAML::EndMap : YAML::EndSeq);
+// libyaml's events, one at a time.
+class Events {
+public:
+    Events(std::string_view text, Source source)
+        : text_(text), source_(std::make_shared<Source>(std::move(source))) {
+        if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+        yaml_parser_initialize(&parser_);
+        yaml_parser_set_input_string(
+            &parser_, reinterpret_cast<const unsigned char*>(text_.empty() ? "" : text_.data()),
+            text_.size());
     }
-}
+    Events(const Events&) = delete;
+    Events& operator=(const Events&) = delete;
+    ~Events() {
+        yaml_event_delete(&event_);
+        yaml_parser_delete(&parser_);
+    }
+
+    const yaml_event_t& next() {
+        yaml_event_delete(&event_);
+        if (yaml_parser_parse(&parser_, &event_) == 0) throw fault();
+        return event_;
+    }
+
+    // A value that starts where the last event does.
+    Value value(Kind kind) {
+        return {.kind = kind, .source = source_, .at = position(event_.start_mark)};
+    }
+
+private:
+    // libyaml counts characters, and a Position bytes.
+    Position position(const yaml_mark_t& mark) {
+        if (mark.index < characters_) characters_ = bytes_ = 0;
+        for (; characters_ < mark.index && bytes_ < text_.size(); ++characters_) {
+            ++bytes_;
+            while (bytes_ < text_.size() && (text_[bytes_] & 0xC0) == 0x80) ++bytes_;
+        }
+        return {static_cast<int>(mark.line) + 1, static_cast<int>(mark.column) + 1, bytes_};
+    }
+
+    Error fault() {
+        std::string message = fmt::format(
+            "not valid YAML: {}", parser_.problem != nullptr ? parser_.problem : "out of memory");
+        Value place{.source = source_, .at = position(parser_.problem_mark)};
+        if (parser_.error == YAML_READER_ERROR) {
+            const std::string_view before = text_.substr(0, parser_.problem_offset);
+            place.at = {static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                        static_cast<int>(before.size() - before.rfind('\n'))};
+            return place.error(message, "save the file as UTF-8");
+        }
+        if (parser_.context != nullptr && parser_.context_mark.line != parser_.problem_mark.line)
+            message +=
+                fmt::format(", {} from line {}", parser_.context, parser_.context_mark.line + 1);
+        return place.error(message, hint_for(text_, place.at));
+    }
+
+    std::string_view text_;
+    std::shared_ptr<const Source> source_;
+    yaml_parser_t parser_{};
+    yaml_event_t event_{};
+    std::size_t characters_ = 0;
+    std::size_t bytes_ = 0;
+};
+
+class Builder {
+public:
+    explicit Builder(Events& events) : events_(events) {}
+
+    Value whole() {
+        Value root;
+        for (const yaml_event_t* event = nullptr;
+             (event = &events_.next())->type != YAML_STREAM_END_EVENT;) {
+            if (event->type != YAML_DOCUMENT_START_EVENT) continue;
+            Value document = read(events_.next(), 0);
+            if (document.is(Kind::null)) continue;
+            if (!root.is(Kind::null)) throw document.error("the file has a second document");
+            root = std::move(document);
+        }
+        return root;
+    }
+
+private:
+    struct Anchored {
+        Value value;
+        std::size_t count = 0;  // 0 until its end has been read
+    };
+
+    Value read(const yaml_event_t& event, std::size_t depth) {
+        if (event.type == YAML_ALIAS_EVENT) return alias(text_of(event.data.alias.anchor));
+        const bool scalar = event.type == YAML_SCALAR_EVENT;
+        const bool list = event.type == YAML_SEQUENCE_START_EVENT;
+        const std::string anchor = text_of(scalar ? event.data.scalar.anchor
+                                           : list ? event.data.sequence_start.anchor
+                                                  : event.data.mapping_start.anchor);
+        const std::size_t before = count_;
+        count(1);
+        if (!anchor.empty()) anchors_[anchor] = {};
+        Value value = scalar ? read_scalar(event)
+                      : list ? read_list(event, depth)
+                             : read_map(event, depth);
+        if (!anchor.empty()) anchors_[anchor] = {value, count_ - before};
+        return value;
+    }
+
+    Value alias(const std::string& name) {
+        const auto found = anchors_.find(name);
+        if (found == anchors_.end())
+            throw error(fmt::format("there is no anchor &{}", name),
+                        "put quotes around text that starts with *");
+        if (found->second.count == 0) throw error("this alias is inside what it stands for");
+        count(found->second.count);
+        return found->second.value;
+    }
+
+    Value read_scalar(const yaml_event_t& event) {
+        const auto& scalar = event.data.scalar;
+        if (text_of(scalar.tag).starts_with('!'))
+            throw error("YAML takes this for a tag", "put quotes around text that starts with !");
+        Value value = events_.value(Kind::scalar);
+        value.quoted = scalar.style != YAML_PLAIN_SCALAR_STYLE || scalar.tag != nullptr;
+        const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+        if (!value.quoted && means_null(text)) {
+            value.kind = Kind::null;
+        } else {
+            value.scalar = text;
+        }
+        return value;
+    }
+
+    Value read_list(const yaml_event_t& start, std::size_t depth) {
+        Value list = open(Kind::list, depth);
+        list.flow = start.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+        for (const yaml_event_t* event = nullptr;
+             (event = &events_.next())->type != YAML_SEQUENCE_END_EVENT;)
+            list.items.push_back(read(*event, depth + 1));
+        return list;
+    }
+
+    Value read_map(const yaml_event_t& start, std::size_t depth) {
+        Value map = open(Kind::map, depth);
+        map.flow = start.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+        for (const yaml_event_t* event = nullptr;
+             (event = &events_.next())->type != YAML_MAPPING_END_EVENT;) {
+            Value key = read(*event, depth + 1);
+            if (!key.is(Kind::scalar)) throw key.mistyped("a key");
+            Value& entry = map.items.emplace_back(read(events_.next(), depth + 1));
+            entry.key = std::move(key.scalar);
+            entry.merge = take_mark(entry.key);
+            entry.key_at = key.at;
+        }
+        finish_map(map);
+        return map;
+    }
+
+    Value open(Kind kind, std::size_t depth) {
+        if (depth == max_yaml_depth)
+            throw error(fmt::format("nested more than {} deep", max_yaml_depth));
+        return events_.value(kind);
+    }
+
+    void count(std::size_t more) {
+        count_ += more;
+        if (count_ > max_yaml_values)
+            throw error(fmt::format("the file has more than {} values", max_yaml_values));
+    }
+
+    Error error(const std::string& message, std::string hint = {}) {
+        return events_.value(Kind::null).error(message, std::move(hint));
+    }
+
+    Events& events_;
+    std::map<std::string, Anchored> anchors_;
+    std::size_t count_ = 0;
+};
 
 }  // namespace
 
 Value parse_yaml(std::string_view text, Source source) {
-    Builder builder(std::move(source));
-    const std::string lines = with_line_feeds(text);
-    std::istringstream stream(lines);
-    try {
-        YAML::Parser parser(stream);
-        // yaml-cpp finds empty documents without end after some stray characters, such as ",".
-        int documents = 0;
-        while (parser.HandleNextDocument(builder)) {
-            if (++documents > 8) throw builder.error(YAML::Mark(), "this is not one YAML document");
-        }
-    } catch (const YAML::Exception& fault) {
-        throw builder.error(fault.mark, "not valid YAML: " + fault.msg,
-                            hint_for(lines, fault.mark));
-    }
-    return builder.take();
-}
-
-std::string print_yaml(const Value& value, bool flow) {
-    YAML::Emitter out;
-    if (flow) out << YAML::Flow;
-    emit(out, value);
-    return out.c_str();
+    Events events(text, std::move(source));
+    return Builder(events).whole();
 }
 
 }  // namespace weft::config

@@ -1,4 +1,4 @@
-// Values from YAML text and back. This is the only part of the layer that sees yaml-cpp.
+// Values from YAML text and back. This is the only part of the layer that sees libyaml.
 #pragma once
 
 #include <string>

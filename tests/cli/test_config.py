@@ -26,7 +26,7 @@ def contents(folder):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_edits_keep_comments_and_layout(weft, newline):
-    before = """\ufeff# ours
+    before = """\ufeff# André's
 packages:
     all:
         target: [zen3]  # the login nodes
@@ -54,7 +54,7 @@ packages:
         ("config:build_jobs:8", "config:\n  build_jobs: 8\n"),
         ("mirrors:site:http://127.0.0.1:80/m", "mirrors:\n  site: http://127.0.0.1:80/m\n"),
         ("packages:gcc:require:@12:", 'packages:\n  gcc:\n    require: "@12:"\n'),
-        ("packages:all:target::zen3", 'packages:\n  all:\n    "target:":\n      - zen3\n'),
+        ("packages:all:target::zen3", "packages:\n  all:\n    target::\n      - zen3\n"),
     ],
 )
 def test_what_is_added_can_be_removed(weft, setting, text):
@@ -62,7 +62,7 @@ def test_what_is_added_can_be_removed(weft, setting, text):
     weft("config", "add", setting)
     assert path.read_text() == text
     weft("config", "remove", setting)
-    assert path.read_text() == ('packages:\n  all:\n    "target:": []\n' if "::" in setting else "")
+    assert path.read_text() == ("packages:\n  all:\n    target:: []\n" if "::" in setting else "")
     assert "has no" in weft("config", "remove", setting, status=1).stderr
 
 

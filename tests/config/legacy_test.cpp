@@ -46,6 +46,7 @@ TEST_F(Legacy, OldPackageKeysAreTranslatedWithOneNotice) {
     write("high/packages.yaml", R"(packages:
   all:
     compiler: [clang@15, gcc@12.2.0, clang@14]
+    paths: {}
   mpich:
     paths: {mpich@3.4: /opt/mpich}
     modules: {mpich@4.0: mpich/4}
