@@ -1,6 +1,6 @@
 """`modules RECIPE SPEC MODULE...`: loads an external's modules, and works out its prefix.
 
-The output's format is described in src/recipe/detect.cpp.
+The output's format is described in src/recipe/external_modules.cpp.
 """
 
 from __future__ import annotations
@@ -44,12 +44,9 @@ def _hints(name: str, shown: str) -> Iterator[str]:
 
 
 def _prefix_by_recipe(recipe: str, spec: str) -> str | None:
-    package = spack.repo.get_pkg_class(recipe)
-    if not hasattr(package, "external_prefix"):
-        return None
     try:
-        return package(Spec(spec)).external_prefix
-    except Exception:  # it may want a whole graph, which does not exist yet
+        return spack.repo.get_pkg_class(recipe)(Spec(spec)).external_prefix
+    except Exception:  # few have one, and it may want a whole graph, which does not exist yet
         return None
 
 
@@ -59,31 +56,36 @@ def _where_it_could_be(name: str) -> Iterator[str]:
         yield from (path, f"{path}.lua", os.path.dirname(path))
 
 
+def _watch(path: str) -> tuple[str, ...]:
+    return "watch", path, str(os.stat(path).st_mtime_ns) if os.path.exists(path) else ""
+
+
 def _try(recipe: str, spec: str, names: list[str]) -> Iterator[tuple[str, ...]]:
-    for variable in ("MODULEPATH", "MODULESHOME"):
-        yield "variable", variable, os.environ.get(variable, "")
     before = dict(os.environ)
     prefix = ""
     for name in names:
-        votes = Counter(hint for hint in _hints(name, module("show", name) or "") if hint[:1] == "/")
+        hints = _hints(name, module("show", name) or "")
+        votes = Counter(hint for hint in hints if hint.startswith("/"))
         prefix = max(votes, key=votes.__getitem__, default=prefix)
         try:
             load_module(name)
         except ModuleLoadError as error:
-            yield from (("watch", path) for path in _where_it_could_be(name))
+            yield from map(_watch, _where_it_could_be(name))
             yield "loaded", "", str(error)
             return
     for file in filter(None, os.environ.get("_LMFILES_", "").split(":")):
-        yield from (("watch", path) for path in (file, os.path.dirname(file)))
-    yield "loaded", _prefix_by_recipe(recipe, spec) or prefix, ""
+        yield from map(_watch, (file, os.path.dirname(file)))
     for variable, value in without_bookkeeping(os.environ).items():
         if before.get(variable) != value:
             yield "sets", variable, value
+    yield "loaded", _prefix_by_recipe(recipe, spec) or prefix, ""
 
 
 def main(args: list[str]) -> int:
     recipe, spec, *names = args
     with redirect_stdout(sys.stderr):  # recipes print
-        records = [*_try(recipe, spec, names), ("end",)]
-    sys.stdout.buffer.write(os.fsencode("".join(f"{field}\0" for each in records for field in each)))
+        records = list(_try(recipe, spec, names))
+    sys.stdout.buffer.write(
+        os.fsencode("".join(f"{field}\0" for each in records for field in each))
+    )
     return 0

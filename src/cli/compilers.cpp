@@ -23,13 +23,15 @@ std::vector<const config::External*> compilers_in(const config::Packages& packag
 }
 
 std::optional<host::Libc> libc_of(const spec::External& compiler,
-                                  const std::filesystem::path& misc_cache) {
+                                  const std::filesystem::path& misc_cache,
+                                  const std::function<Environ()>& variables) {
     if (compiler.extra_attributes.empty()) return std::nullopt;
     const auto programs =
         nlohmann::json::parse(compiler.extra_attributes).value("compilers", nlohmann::json());
     for (const char* language : {"c", "cxx"}) {
         if (!programs.contains(language) || !programs[language].is_string()) continue;
-        return host::probe_compiler(programs[language].get<std::string>(), misc_cache / "compilers")
+        return host::probe_compiler(programs[language].get<std::string>(), misc_cache / "compilers",
+                                    {}, variables)
             .libc;
     }
     return std::nullopt;

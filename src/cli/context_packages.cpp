@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "cli/external_modules.hpp"
 #include "cli/host_libraries.hpp"
 #include "config/idle.hpp"
 #include "config/settings.hpp"
@@ -82,6 +83,7 @@ const config::Packages& Context::packages() {
         add_first_compilers(*this, packages);
         add_build_tools(*this, packages);
         if (environment() != nullptr) env::require_developed(env::read_develop(scopes()), packages);
+        locate_by_modules(*this, packages);
         return packages;
     });
 }

@@ -9,6 +9,7 @@
 #include "base/terminal.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
+#include "cli/module_files.hpp"
 #include "spec/format.hpp"
 #include "store/locks.hpp"
 
@@ -59,6 +60,7 @@ void remove_installs(Context& context, const std::vector<store::Install>& doomed
                     "try again when it has finished");
     }
     if (!force) require_no_dependents(store, doomed);  // one may have come before the lock
+    EnabledModules(context).remove_for(nodes_of(doomed));
     remove_all(store, nodes_of(doomed));
 }
 

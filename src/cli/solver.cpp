@@ -8,6 +8,7 @@
 #include "cli/compilers.hpp"
 #include "cli/doctoring.hpp"
 #include "cli/explanation.hpp"
+#include "cli/external_modules.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
 #include "cli/slips.hpp"
@@ -21,7 +22,10 @@ namespace {
 constexpr std::size_t round_patience = 20'000'000;
 
 std::optional<host::Libc> libc_of_node(Context& context, const spec::Node& compiler) {
-    if (compiler.external) return libc_of(*compiler.external, context.settings().misc_cache);
+    if (compiler.external) {
+        return libc_of(*compiler.external, context.settings().misc_cache,
+                       [&] { return variables_of_modules(context, compiler); });
+    }
     const spec::Node* libc = compiler.find("libc");
     if (libc == nullptr || !libc->external) return std::nullopt;
     return host::Libc{libc->name, libc->version.str(), libc->external->prefix};

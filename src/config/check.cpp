@@ -3,6 +3,8 @@
 #include "config/defaults.hpp"
 #include "config/install_tree.hpp"
 #include "config/legacy.hpp"
+#include "config/modules.hpp"
+#include "config/section.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 
@@ -23,6 +25,7 @@ void check_section(const Scopes& scopes, const std::string& section) {
 
 Value defaults_of(const Scopes& scopes, const std::string& section) {
     if (section == "concretizer") return default_concretizer();
+    if (section == "modules") return modules_section({.home = scopes.home}).root();
     if (section == "packages") return default_packages();
     if (section == "repos") return Value::map({Value::of(scopes.embedded_repo).named("weft")});
     if (section != "config") return {};

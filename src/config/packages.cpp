@@ -237,7 +237,10 @@ spec::Version External::version() const {
 }
 
 bool External::describes(const spec::Node& node) const {
-    return node.external && node.name == spec.name && node.external->prefix == location.prefix &&
+    // A prefix that is left out is worked out from the modules.
+    return node.external && node.name == spec.name &&
+           (node.external->prefix == location.prefix ||
+            (location.prefix.empty() && !location.modules.empty())) &&
            node.external->modules == location.modules && node.has_attributes(spec);
 }
 

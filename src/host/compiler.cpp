@@ -17,8 +17,8 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 
 // Empty unless the program can be started.
-std::optional<Captured> run(std::vector<std::string> argv) {
-    auto env = current_environ();
+std::optional<Captured> run(std::vector<std::string> argv, Environ env = {}) {
+    env.merge(current_environ());
     env["LC_ALL"] = "C";
     env.erase("LIBRARY_PATH");  // builds do not see it
     try {
@@ -124,13 +124,14 @@ std::vector<std::string> rpaths_of(const LinkLine& link) {
     return rpaths;
 }
 
-LinkLine link_empty_program(const fs::path& executable, const std::vector<std::string>& flags) {
+LinkLine link_empty_program(const fs::path& executable, const std::vector<std::string>& flags,
+                            Environ variables) {
     const TempDir scratch;
     write_file(scratch.path() / "main.c", "int main(void) { return 0; }\n");
     std::vector<std::string> argv{executable};
     argv.insert(argv.end(), flags.begin(), flags.end());
     argv.insert(argv.end(), {"-v", scratch.path() / "main.c", "-o", scratch.path() / "main"});
-    const auto result = run(std::move(argv));
+    const auto result = run(std::move(argv), std::move(variables));
     return result && result->status.ok() ? read_link_line(result->out) : LinkLine{};
 }
 
@@ -156,13 +157,14 @@ std::optional<CompilerFacts> recall(const fs::path& record, const std::string& c
 }  // namespace
 
 CompilerFacts probe_compiler(const fs::path& executable, const fs::path& cache_folder,
-                             const std::vector<std::string>& flags) {
+                             const std::vector<std::string>& flags,
+                             const std::function<Environ()>& variables) {
     const auto key = sha256(executable.string() + '\n' + join(flags, "\n"));
     const auto record = cache_folder / ("compiler-v1-" + base32(key).substr(0, 32));
     const auto compiler_stamp = stamp(executable);
     if (auto known = recall(record, compiler_stamp)) return *std::move(known);
 
-    const auto link = link_empty_program(executable, flags);
+    const auto link = link_empty_program(executable, flags, variables ? variables() : Environ());
     CompilerFacts facts{libc_of(link.loader), rpaths_of(link)};
     if (!facts.libc) return facts;  // not kept: installing the libc's headers may mend it
 

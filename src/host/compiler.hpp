@@ -5,10 +5,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/process.hpp"
 #include "host/host.hpp"
 
 namespace weft::host {
@@ -21,9 +23,11 @@ struct CompilerFacts {
 };
 
 // `executable` is a C or C++ compiler, and `flags` what the site always gives it. The answer is
-// kept under `cache_folder` where that can be written.
+// kept under `cache_folder` where that can be written. `variables` are those of its modules,
+// and are asked for only if it has to be run.
 CompilerFacts probe_compiler(const std::filesystem::path& executable,
                              const std::filesystem::path& cache_folder,
-                             const std::vector<std::string>& flags = {});
+                             const std::vector<std::string>& flags = {},
+                             const std::function<Environ()>& variables = {});
 
 }  // namespace weft::host

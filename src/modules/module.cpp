@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/text.hpp"
+#include "env/load.hpp"
 
 namespace weft::modules {
 namespace {
@@ -74,13 +75,7 @@ void move_into_view(std::vector<env::Change>& changes, const spec::NodePtr& node
 std::vector<env::Change> changes_of(const spec::NodePtr& node, const Rule& rule,
                                     const Naming& naming, const RunTime& run_time) {
     std::vector<env::Change> changes;
-    if (const std::string prefix = naming.store().prefix(*node); !env::is_system_path(prefix)) {
-        for (const auto& [folder, variable] : naming.settings().inspections) {
-            std::error_code absent;
-            if (std::filesystem::is_directory(prefix + folder, absent))
-                changes.push_back({env::Change::Kind::prepend_path, variable, prefix + folder});
-        }
-    }
+    env::inspect(naming.store().prefix(*node), naming.settings().inspections, changes);
     std::ranges::move(run_time.changes(node), std::back_inserter(changes));
     for (env::Change& change : changes)
         change.name = checked_variable(std::move(change.name), {node->name});
@@ -96,6 +91,8 @@ std::vector<env::Change> changes_of(const spec::NodePtr& node, const Rule& rule,
         return std::ranges::count(rule.dropped_variables, change.name) > 0 ||
                std::isdigit(static_cast<unsigned char>(change.name.front())) != 0;
     });
+    // Both module systems pass a newline on unquoted, and the shell would run the next line.
+    for (env::Change& change : changes) std::ranges::replace(change.value, '\n', ' ');
     return changes;
 }
 

@@ -270,6 +270,22 @@ Settings read_settings(const config::Scopes& scopes, const std::string& set, Kin
                     kind);
 }
 
+void check_settings(const config::Scopes& scopes) {
+    read_enabled(scopes);
+    Section section = config::modules_section(scopes);
+    config::warn_of_old_module_keys(scopes);
+    for (const Value& set : section.root().entries()) {
+        if (!is_set(set)) continue;
+        for (const Kind kind : {Kind::tcl, Kind::lmod}) {
+            try {
+                read_set(scopes, section, set, kind);
+            } catch (const config::UnsetVariable& unset) {  // it may be set where they are written
+                if (scopes.warn) scopes.warn(unset.what());
+            }
+        }
+    }
+}
+
 std::vector<Settings> read_enabled(const config::Scopes& scopes) {
     Section section = config::modules_section(scopes);
     std::vector<Settings> enabled;

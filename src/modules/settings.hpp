@@ -76,6 +76,9 @@ struct Settings {
 // Throws an Error for a mistake in the section, or if there is no such set.
 Settings read_settings(const config::Scopes& scopes, const std::string& set, Kind kind);
 
+// Reads every set, for the errors and warnings.
+void check_settings(const config::Scopes& scopes);
+
 // One for each kind under each set's `enable`.
 std::vector<Settings> read_enabled(const config::Scopes& scopes);
 

@@ -22,6 +22,11 @@
 namespace weft::cli {
 namespace {
 
+void check_any_section(const config::Scopes& scopes, const std::string& section) {
+    config::check_section(scopes, section);
+    if (section == "modules") modules::check_settings(scopes);
+}
+
 using config::Value;
 
 // `--scope` may stand before the subcommand, as in Spack, or after it.
@@ -39,11 +44,6 @@ struct ConfigCall {
         return [this](const auto& remote) { fetch_include(remote, context.offline()); };
     }
 };
-
-void check_any_section(const config::Scopes& scopes, const std::string& name) {
-    config::check_section(scopes, name);
-    if (name == "modules") modules::read_enabled(scopes);  // a layer above config
-}
 
 void require_section(const std::string& name) {
     config::refuse_unknown_sections(Value::map({Value().named(name)}));

@@ -9,8 +9,10 @@
 #include "cli/context.hpp"
 #include "cli/doctoring.hpp"
 #include "cli/environment_edit.hpp"
+#include "cli/external_modules.hpp"
 #include "cli/gathering.hpp"
 #include "cli/in_environment.hpp"
+#include "cli/module_files.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "solve/request.hpp"
@@ -141,6 +143,7 @@ int run_install(Arguments& args, Context& context) {
     if (only == "package") options.scope = build::Scope::packages;
     if (only == "dependencies") options.scope = build::Scope::dependencies;
     apply_settings(context, options.local);
+    EnabledModules modules(context);
 
     std::vector<spec::NodePtr> roots;
     if (in_environment) {
@@ -160,9 +163,11 @@ int run_install(Arguments& args, Context& context) {
     options.inspector.folders = doctor_folders(context, "libraries");
     options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
     options.inspector.declared = declared_in(packages);
+    require_modules(context, packages, roots);
     build::install(roots, context.store(),
                    build::Worker(context.index(), packages, context.store()), options);
     if (in_environment) EnvironmentEdit(context).finish();
+    modules.add_for(roots);
     return 0;
 }
 

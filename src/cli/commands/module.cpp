@@ -32,6 +32,10 @@ struct ModuleQuery {
         args.parse();
     }
 
+    [[nodiscard]] std::string example(std::string_view action) const {
+        return fmt::format("weft module {} {}", modules::name_of(kind), action);
+    }
+
     [[nodiscard]] modules::Naming naming() const {
         auto settings = modules::read_settings(context.scopes(), set, kind);
         return {std::move(settings), context.index(), context.store()};
@@ -77,6 +81,7 @@ const modules::Place& written_place(const store::Install& install, modules::Nami
 int refresh_modules(Arguments& args, ModuleQuery& query) {
     bool yes = false;
     bool delete_tree = false;
+    args.example(query.example("refresh -y --delete-tree"));
     args.flag("-y,--yes-to-all", yes, "do not ask");
     args.flag("--delete-tree", delete_tree, "remove everything else under the root");
     args.flag(
@@ -104,6 +109,7 @@ int refresh_modules(Arguments& args, ModuleQuery& query) {
 int find_module(Arguments& args, ModuleQuery& query) {
     bool full_path = false;
     bool recursive = false;
+    args.example(query.example("find --full-path openmpi"));
     args.flag("--full-path", full_path, "print the file, not the name");
     args.flag("-r,--dependencies", recursive, "first those of what it needs to run");
     query.parse(args, Presence::required);
@@ -129,6 +135,7 @@ int print_module_loads(Arguments& args, ModuleQuery& query) {
     bool recursive = false;
     std::string prefix;
     std::vector<std::string> left_out;
+    args.example(query.example("loads -r openmpi"));
     args.flag("--input-only", names_only, "print names, not commands");
     args.option("-p,--prefix", "TEXT", prefix, "put this before each name");
     args.option("-x,--exclude", "PACKAGE", left_out, "comment this package out");
@@ -154,6 +161,7 @@ int print_module_loads(Arguments& args, ModuleQuery& query) {
 
 int remove_module_files(Arguments& args, ModuleQuery& query) {
     bool yes = false;
+    args.example(query.example("rm -y openmpi"));
     args.flag("-y,--yes-to-all", yes, "do not ask");
     query.parse(args);
     modules::Naming naming = query.naming();
@@ -173,6 +181,7 @@ int remove_module_files(Arguments& args, ModuleQuery& query) {
 }
 
 int set_default_module(Arguments& args, ModuleQuery& query) {
+    args.example(query.example("setdefault openmpi@5"));
     query.parse(args, Presence::required);
     modules::Naming naming = query.naming();
     modules::make_default(written_place(query.one(), naming));
@@ -191,7 +200,7 @@ constexpr std::array module_actions{
 template <modules::Kind kind>
 int run_module_kind(Arguments& args, Context& context) {
     ModuleQuery query{context, kind};
-    args.example(fmt::format("weft module {} refresh -y", modules::name_of(kind)));
+    args.example(query.example("refresh -y"));
     args.option("-n,--name", "SET", query.set, "the module set, if not `default`");
     std::array<Command, module_actions.size()> commands{};
     std::ranges::transform(module_actions, commands.begin(), [](auto& each) { return each.first; });
