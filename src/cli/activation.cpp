@@ -6,7 +6,6 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/environments.hpp"
@@ -42,18 +41,6 @@ std::vector<env::Change> view_changes(Context& context, const env::View& view) {
         warn(error.what());
     }
     return record ? std::move(record->changes) : std::vector<env::Change>();
-}
-
-std::optional<env::View> chosen_view(Context& context, const std::optional<std::string>& name) {
-    std::vector<std::string> names;
-    for (auto& view : views_of(context)) {
-        if (view.settings().name == name.value_or(env::default_view)) return std::move(view);
-        names.push_back(view.settings().name);
-    }
-    if (!name) return std::nullopt;
-    throw Error(fmt::format("the environment has no view '{}'", *name),
-                names.empty() ? "`weft env view enable` gives it one"
-                              : "its views are " + join(names, ", "));
 }
 
 void create_if_missing(Context& context, const std::string& name, bool is_folder) {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/terminal.hpp"
-#include "build/worker.hpp"
 #include "cli/context.hpp"
-#include "config/solver_settings.hpp"
+#include "cli/shell_script.hpp"
+#include "cli/views.hpp"
 #include "env/load.hpp"
 #include "modules/tree.hpp"
 #include "recipe/index.hpp"
@@ -29,14 +29,20 @@ void for_each_set(Context& context, const std::vector<modules::Settings>& sets, 
 }  // namespace
 
 modules::RunTime run_time_for(Context& context, const modules::Settings& settings) {
-    const auto record = [&context](const spec::NodePtr& node) {
-        const auto packages = config::read_packages(context.scopes());
-        return build::Worker(context.index(), packages, context.store()).run_environment(node);
-    };
+    const auto record = recipe_runner(context);
     modules::RunTime run_time{.changes = [&context, record](const spec::NodePtr& node) {
         return env::own_changes(node, context.store(), record);
     }};
-    if (!settings.view.empty()) warn("weft ignores 'use_view'");
+    if (settings.view.empty()) return run_time;
+
+    const env::View view = chosen_view(context, settings.view).value();
+    std::map<std::string, std::string> places;
+    const env::Membership held = view.membership(context.store(), record);
+    for (const env::Member& member : held.members)
+        places[member.node->hash] = member.place_in(view.settings().root);
+    run_time.in_view = [places = std::move(places)](const spec::Node& node) {
+        return places.contains(node.hash) ? places.at(node.hash) : "";
+    };
     return run_time;
 }
 

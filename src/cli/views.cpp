@@ -1,9 +1,12 @@
 #include "cli/views.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "build/worker.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
@@ -82,6 +85,18 @@ std::vector<env::View> views_of(Context& context) {
                            config::read_prefix_inspections(context.scopes()));
     }
     return views;
+}
+
+std::optional<env::View> chosen_view(Context& context, const std::optional<std::string>& name) {
+    std::vector<std::string> names;
+    for (auto& view : views_of(context)) {
+        if (view.settings().name == name.value_or(env::default_view)) return std::move(view);
+        names.push_back(view.settings().name);
+    }
+    if (!name) return std::nullopt;
+    throw Error(fmt::format("the environment has no view '{}'", *name),
+                names.empty() ? "`weft env view enable` gives it one"
+                              : "its views are " + join(names, ", "));
 }
 
 env::ViewHooks view_hooks(Context& context) {

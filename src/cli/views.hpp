@@ -1,6 +1,8 @@
 // The views of the environment that a command works in, and `env view`.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "env/view.hpp"
@@ -11,6 +13,8 @@ class Arguments;
 class Context;
 
 std::vector<env::View> views_of(Context& context);
+// Without a name, the default one, if there is one. Throws an Error for a name that none has.
+std::optional<env::View> chosen_view(Context& context, const std::optional<std::string>& name);
 env::ViewHooks view_hooks(Context& context);
 
 std::vector<env::Change> regenerate_view(Context& context, const env::View& view);

@@ -1,18 +1,39 @@
 #include "env/relocation.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/file.hpp"
 
 namespace weft::env {
+namespace {
+
+// In a store without hashes, lib-1.0 starts the name of lib-1.0.1.
+bool ends_name(std::string_view text, std::size_t length) {
+    if (length >= text.size()) return length == text.size();
+    const auto next = static_cast<unsigned char>(text[length]);
+    return std::isalnum(next) == 0 && next != '.' && next != '-' && next != '_' && next != '+';
+}
+
+}  // namespace
+
+void edit_if_text(const fs::path& file, const std::function<std::string(std::string_view)>& edit) {
+    const MappedFile content(file);
+    if (content.bytes().find('\0') != std::string_view::npos) return;
+    const std::string text = edit(content.bytes());
+    if (text == content.bytes()) return;
+    const auto mode = fs::status(file).permissions();
+    write_file(file, text);
+    fs::permissions(file, mode);
+}
 
 Relocation::Relocation(const std::vector<Member>& members, const fs::path& root) : root_(root) {
     for (const Member& member : members) {
         const std::string& prefix = member.prefix.native();
         if (places_.empty()) common_ = prefix;
         common_.erase(std::ranges::mismatch(common_, prefix).in1, common_.end());
-        longest_ = std::max(longest_, prefix.size());
-        places_[prefix] = member.folder.empty() ? root : root / member.folder;
+        lengths_.insert(prefix.size());
+        places_[prefix] = member.place_in(root);
     }
 }
 
@@ -21,9 +42,12 @@ std::string Relocation::of(std::string_view text) const {
     for (std::size_t at = 0; !places_.empty() && (at = text.find(common_)) != text.npos;) {
         result += text.substr(0, at);
         text.remove_prefix(at);
-        // No prefix lies within another, so only the last that sorts before the text can start it.
-        auto place = places_.upper_bound(text.substr(0, longest_));
-        if (place != places_.begin() && text.starts_with((--place)->first)) {
+        auto place = places_.end();
+        for (const std::size_t length : lengths_) {
+            if (ends_name(text, length) && place == places_.end())
+                place = places_.find(text.substr(0, length));
+        }
+        if (place != places_.end()) {
             result += place->second;
             text.remove_prefix(place->first.size());
         } else {
@@ -48,13 +72,7 @@ void Relocation::rewrite(const fs::path& folder) const {
             fs::remove(file);
             fs::create_symlink(inside.lexically_relative(file.parent_path()), file);
         } else if (entry.is_regular_file()) {
-            const MappedFile content(file);
-            if (content.bytes().find('\0') != std::string_view::npos) continue;
-            const std::string text = of(content.bytes());
-            if (text == content.bytes()) continue;
-            const auto mode = entry.status().permissions();
-            write_file(file, text);
-            fs::permissions(file, mode);
+            edit_if_text(file, [this](std::string_view text) { return of(text); });
         }
     }
 }

@@ -118,14 +118,14 @@ std::string View::inputs() const {
     return text;
 }
 
-std::vector<spec::NodePtr> View::locked_roots() const {
+Membership View::membership(const store::Store& store, const Recorder& recorder) const {
     std::vector<spec::NodePtr> nodes;
     for (const Root& root : read_lock(lock_file_)) {
         if (settings_.groups.empty() || std::ranges::count(settings_.groups, root.group) > 0) {
             nodes.push_back(root.node);
         }
     }
-    return nodes;
+    return members_of(settings_, nodes, store, recorder);
 }
 
 std::vector<Change> View::changes(const Membership& membership, const store::Store& store,
@@ -171,11 +171,11 @@ std::vector<Change> View::regenerate(const store::Store& store, const Recorder& 
     };
     try {
         const std::string before_reading = inputs();
-        const auto membership = members_of(settings_, locked_roots(), store, recorder);
-        ViewRecord made{membership.is_complete ? before_reading : "", store.root(),
-                        changes(membership, store, recorder)};
-        const bool is_empty = membership.members.empty() && membership.externals.empty();
-        if (!is_empty || record()) publish(membership.members, record_text(made), hooks);
+        const auto held = membership(store, recorder);
+        ViewRecord made{held.is_complete ? before_reading : "", store.root(),
+                        changes(held, store, recorder)};
+        const bool is_empty = held.members.empty() && held.externals.empty();
+        if (!is_empty || record()) publish(held.members, record_text(made), hooks);
         return std::move(made.changes);
     } catch (const Error& error) {
         throw failure(error.what(), error.hint());

@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] const ViewSettings& settings() const { return settings_; }
 
+    [[nodiscard]] Membership membership(const store::Store& store, const Recorder& recorder) const;
+
     // Nothing if there is no view yet. Throws an Error for a newer format.
     [[nodiscard]] std::optional<ViewRecord> record() const;
     // Whether the lock file and the settings are what `record` was made from.
@@ -47,7 +49,6 @@ private:
     void publish(const std::vector<Member>& members, const std::string& text,
                  const ViewHooks& hooks) const;
     [[nodiscard]] std::string inputs() const;
-    [[nodiscard]] std::vector<spec::NodePtr> locked_roots() const;
     [[nodiscard]] std::vector<Change> changes(const Membership& membership,
                                               const store::Store& store,
                                               const Recorder& recorder) const;

@@ -14,6 +14,10 @@ struct Member {
     std::filesystem::path prefix;
     std::filesystem::path folder;  // in the view; empty for its top
     bool has_hook = false;         // its recipe has an add_files_to_view of its own
+
+    [[nodiscard]] std::filesystem::path place_in(const std::filesystem::path& root) const {
+        return folder.empty() ? root : root / folder;
+    }
 };
 
 struct Membership {

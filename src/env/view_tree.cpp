@@ -132,6 +132,15 @@ private:
     const ViewSettings& view_;
 };
 
+// Hooks write where the view is built. What they copy must name its root, which outlasts that.
+void name_the_root(const fs::path& file, const fs::path& folder, const fs::path& root) {
+    if (fs::is_regular_file(fs::symlink_status(file)) && fs::hard_link_count(file) == 1) {
+        edit_if_text(file, [&](std::string_view text) {
+            return replace_all(text, folder.native(), root.native());
+        });
+    }
+}
+
 void run_hooks(const fs::path& folder, const ViewSettings& view, const std::vector<Member>& members,
                const Merger& merger, const ViewHooks& hooks) {
     constexpr std::array link_types{"symlink", "hardlink", "copy"};
@@ -146,6 +155,9 @@ void run_hooks(const fs::path& folder, const ViewSettings& view, const std::vect
         nodes.push_back(member.node);
     }
     if (!nodes.empty()) hooks(nodes, job.dump());
+    for (const auto& [member, files] : merger.left_to_hooks) {
+        for (const auto& [source, target] : files) name_the_root(target, folder, view.root);
+    }
 }
 
 void warn_of_clashes(const ViewSettings& view, std::vector<std::string> clashes) {

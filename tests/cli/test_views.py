@@ -164,6 +164,7 @@ def test_scripts_start_the_views_python_which_sees_its_modules(make, tmp_path, s
     make(["py-two"], **settings)
     script = tmp_path / "v" / ("python" if "projections" in settings else "") / "bin/two"
     assert subprocess.check_output([script], env={}, text=True) == "42\n"
+    assert script.read_text().startswith(f"#!{script.parent}/python3\n")
 
 
 def test_activation_follows_a_lock_or_manifest_changed_by_hand(make, stack, tmp_path):
@@ -180,6 +181,17 @@ def test_activation_follows_a_lock_or_manifest_changed_by_hand(make, stack, tmp_
     (tmp_path / "v/.weft-view").write_text("2,")
     assert "a newer weft" in make(["app"], status=1)
     assert (tmp_path / "v/.weft-view").read_text() == "2,"
+
+
+def test_modules_can_point_into_a_view(make, stack, tmp_path):
+    make(["app"], projections={"all": "{name}"})
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more/modules.yaml").write_text(
+        "modules: {default: {use_view: true, roots: {tcl: ../tcl}}}"
+    )
+    stack("-e", tmp_path, "-C", tmp_path / "more", "module", "tcl", "refresh", "-y")
+    texts = [file.read_text() for file in (tmp_path / "tcl").rglob("*") if file.is_file()]
+    assert any(f"{tmp_path}/v/app/bin" in text for text in texts)
 
 
 def test_enable_and_disable(stack, tmp_path):
@@ -207,7 +219,7 @@ def test_enable_and_disable(stack, tmp_path):
 )
 def test_a_mistake_is_named_and_makes_nothing(stack, tmp_path, view, message):
     (tmp_path / "spack.yaml").write_text(f"spack:\n  view: {view}\n  specs: [odd]\n")
-    for command in ("env view regenerate", "concretize"):
+    for command in ("env view regenerate", "install"):
         assert message in stack("-e", tmp_path, *command.split(), status=1).stderr
     assert not any((tmp_path / name).exists() for name in ("v", "spack.lock"))
 

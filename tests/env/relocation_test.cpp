@@ -1,0 +1,16 @@
+#include "env/relocation.hpp"
+
+#include <gtest/gtest.h>
+
+namespace weft::env {
+namespace {
+
+TEST(Relocation, OnlyWholePrefixesMove) {
+    const Relocation moved({{{}, "/s/a-1", ""}, {{}, "/s/a-1.1", "new"}, {{}, "/up/b", "b"}}, "/v");
+    EXPECT_EQ(moved.of("-L/s/a-1/lib:/s/a-1.1/lib:/s/a-1.2/lib /up/b"),
+              "-L/v/lib:/v/new/lib:/s/a-1.2/lib /v/b");
+    EXPECT_EQ(Relocation({}, "/v").of("/s/a-1"), "/s/a-1");
+}
+
+}  // namespace
+}  // namespace weft::env
