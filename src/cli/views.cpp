@@ -115,6 +115,7 @@ void regenerate_views(Context& context) {
 }
 
 int run_env_view(Arguments& args, Context& context) {
+    args.example("weft env view regenerate");
     return args.dispatch({{"regenerate", "bring each view up to date", run_view_regenerate},
                           {"enable", "give the environment a default view", run_view_enable},
                           {"disable", "stop keeping its default view", run_view_disable}},

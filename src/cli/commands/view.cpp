@@ -48,6 +48,7 @@ int make_view(Arguments& args, Context& context) {
 
 int run_view(Arguments& args, Context& context) {
     using env::LinkType;
+    args.example("weft view symlink ~/mpi openmpi");
     return args.dispatch({{"symlink", "of symbolic links", make_view<LinkType::symlink>, "add"},
                           {"hardlink", "of hard links", make_view<LinkType::hardlink>, "hard"},
                           {"copy", "of relocated copies", make_view<LinkType::copy>, "relocate"}},
