@@ -11,7 +11,7 @@ namespace weft::cli {
 
 bool evaluate_in_python(const std::string& expression, const config::Facts& facts) {
     const recipe::Python python(Layout::of_this_program(), {});
-    Command command{.argv = python.command("when"), .env = current_environ()};
+    weft::Command command{.argv = python.command("when"), .env = current_environ()};
     for (const auto& [name, value] : python.environment()) (*command.env)[name] = value;
     command.argv.push_back(expression);
     for (const auto& [name, value] : facts)
