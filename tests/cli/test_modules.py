@@ -211,3 +211,43 @@ def test_an_external_given_by_a_module(weft, repo, tmp_path, system):
     weft("module", "tcl", "refresh", "-y")
     file = weft("module", "tcl", "find", "--full-path", "vendor").stdout.strip()
     assert 'setenv "VENDOR_MODE" "fast"' in Path(file).read_text()
+
+
+@pytest.mark.parametrize("system", SYSTEMS, indirect=True)
+def test_a_compiler_that_works_only_with_its_module(weft, repo, tmp_path, system):
+    compiler = tmp_path / "gcc"
+    compiler.write_text('#!/bin/sh\n[ "$VENDOR_MODE" = fast ] && exec gcc "$@"\n')
+    compiler.chmod(0o755)
+    (tmp_path / "old").write_text("#%Module\n")
+    (tmp_path / "new").write_text("#%Module\nconflict old\nsetenv VENDOR_MODE fast\n")
+    add(repo, "tool", 'version("1"); depends_on("c", type="build")')
+    gcc = {
+        "spec": "gcc@12.2.0 languages=c",
+        "prefix": "/usr",
+        "modules": ["new"],
+        "extra_attributes": {"compilers": {"c": str(compiler)}},
+    }
+    weft.configure("packages", {"gcc": {"externals": [gcc]}})
+    weft("install", "tool", env=after(system, tmp_path, "module load old"))
+    assert Path(weft("location", "-i", "tool").stdout.strip(), "seen").read_text() == "fast"
+
+
+@pytest.mark.parametrize("system", ["lmod"], indirect=True)
+def test_a_recipe_may_know_its_prefix(weft, repo, tmp_path, system):
+    (tmp_path / "v.lua").write_text(
+        'prepend_path("PATH", "/opt/v/tools/bin")\nsetenv("V", "/opt/v")'
+    )
+    add(repo, "plain", 'version("8")')
+    add(repo, "vendor", '''version("8")
+    @property
+    def external_prefix(self):
+        lines = module_command("show", "v").splitlines()
+        line = next(each for each in lines if '"V"' in each)
+        return get_path_args_from_module_line(line)[0]''')  # fmt: skip
+    prefixes = {"plain": "/opt/v/tools", "vendor": "/opt/v"}
+    weft.configure(
+        "packages", {n: {"externals": [{"spec": f"{n}@8", "modules": ["v"]}]} for n in prefixes}
+    )
+    env = with_system(system, tmp_path, tmp_path)
+    for name, prefix in prefixes.items():
+        assert weft("spec", "--format", "{external_path}", name, env=env).stdout.strip() == prefix
