@@ -104,7 +104,7 @@ def _search_files(
 
 
 def _search(package: Any, bins: dict[str, list[str]], libs: dict[str, list[str]]) -> list[Record]:
-    programs = getattr(package, "platform_executables", list)()
+    programs: list[str] = getattr(package, "platform_executables", list)()
     return _search_files(package, programs, bins, _is_program, _prefix_of) + _search_files(
         package, _library_patterns(package), libs, libraries.is_native, libraries.prefix_of
     )

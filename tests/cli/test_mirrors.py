@@ -51,6 +51,13 @@ def by_digest(mirror, path, extension):
     return mirror / "_source-cache/archive" / SUMS[path][:2] / (SUMS[path] + extension)
 
 
+def change_in_archive(clone, file, scratch):
+    shutil.unpack_archive(clone, scratch / "clone")
+    (scratch / "clone/lib" / file).write_text("fir5t")
+    with tarfile.open(clone, "w:gz") as archive:
+        archive.add(scratch / "clone/lib", "lib")
+
+
 def problems(result):
     return [line for line in result.stdout.splitlines() if not line.startswith(" ")]
 
@@ -105,11 +112,7 @@ def test_verify_lists_every_fault_and_create_mends_them(weft, world, tmp_path):
     by_digest(mirror, "/fix.patch", "").unlink()
     by_digest(mirror, "/data.tar.gz", ".tar.gz").write_bytes(b"cut short")
     (mirror / "app/tip-1.0.tar.gz").resolve().unlink()
-    clone = (mirror / "lib/lib-1.tar.gz").resolve()
-    shutil.unpack_archive(clone, tmp_path / "clone")
-    (tmp_path / "clone/lib/file").write_text("fir5t")
-    with tarfile.open(clone, "w:gz") as archive:
-        archive.add(tmp_path / "clone/lib", "lib")
+    change_in_archive((mirror / "lib/lib-1.tar.gz").resolve(), "file", tmp_path)
 
     result = weft("mirror", "verify", "-d", mirror, "app", status=1)
     patch = f"fix.patch-{SUMS['/fix.patch'][:7]}"
@@ -143,6 +146,26 @@ def test_fetch_fills_the_cache(weft, world):
     world.server.answers.clear()
     weft("--offline", "install", "app")
     assert "0 added, 0 already there" in weft("fetch", "--missing", "app").stderr
+
+
+def test_submodules_are_carried_and_checked(weft, repo, tmp_path):
+    top, part = Origin(tmp_path / "top"), Origin(tmp_path / "part")
+    for name in ("kept", "dropped"):
+        top.git("submodule", "add", part.top.as_uri(), name)
+    top.commit("with parts")
+    version = 'version("1", branch="main", submodules=True, submodules_delete=["dropped"])'
+    repo.add("lib", f'git="{top.top.as_uri()}"\n{version}\n{INSTALL}')
+    weft("mirror", "add", "site", tmp_path / "mirror")
+    weft("mirror", "create", "-d", tmp_path / "mirror", "lib")
+    shutil.rmtree(top.top)
+    shutil.rmtree(part.top)
+    weft("mirror", "verify", "lib")
+    weft("install", "lib")
+    assert (installed(weft, "lib") / "src/kept/file").read_text() == "first"
+
+    clone = (tmp_path / "mirror/lib/lib-1.tar.gz").resolve()
+    change_in_archive(clone, "kept/file", tmp_path)
+    assert problems(weft("mirror", "verify", "lib", status=1)) == ["damaged lib-1"]
 
 
 def test_a_clone_that_spack_archived_is_used_by_its_commit(weft, repo, tmp_path):

@@ -83,7 +83,8 @@ int run_mirror_verify(Arguments& args, Context& context) {
 
     const auto gathered = gather(context, nodes_to_gather(context, words, true, solving), job);
     for (const auto& [name, failure] : gathered.lacks) {
-        const bool was_sought = failure.message.starts_with("no ");
+        const bool was_sought = failure.message.starts_with("no place has " + name + '\n') ||
+                                failure.message.starts_with("no copy of " + name + " has ");
         const char* state = !was_sought ? "unproved" : failure.unavailable ? "missing" : "damaged";
         fmt::print("{} {}\n  {}\n", state, name,
                    was_sought ? trim(split_once(failure.message, '\n')->second) : failure.message);
