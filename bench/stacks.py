@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Concretizes the Linux environments under $SPACK_PACKAGES/stacks, unmodified.
+"""Concretizes the x86-64 Linux environments under $SPACK_PACKAGES/stacks, unmodified.
 
 The compilers that a stack demands and this host lacks are declared as externals, with gcc's
 programs. With --beside-spack, Spack concretizes each too, which takes minutes, and the graphs of
@@ -20,29 +20,29 @@ from conformance.compare import node_differences  # isort: skip
 from conformance.settings import Sections, Site, upstream_recipes, write_scope
 
 GNU = "languages:='c,c++,fortran'"
-# By a part of the stack's name.
-COMPILERS = {
+# What a stack expects its machine to have, by a part of its name.
+EXTERNALS = {
     "oneapi": ["intel-oneapi-compilers@2025.3.1"],
+    "cray-rhel": ["cray-mpich@8.1.32", "cray-libsci@25.03.0"],
     "tutorial": [f"gcc@15.2.0 {GNU}", f"gcc@14.3.0 {GNU}"],
+    "data-vis": [f"gcc@11.4.0 {GNU}"],
+    "rocm-external": [f"gcc@13.3.0 {GNU}"],
     "hep": [f"gcc@13.3.0 {GNU}"],
-    "ml-": [f"gcc@13.3.0 {GNU}"],
+    "ml-": [f"gcc@13.3.0 {GNU}", "llvm@18.1.3+clang~flang+lld~lldb"],
 }
-ARM = ("aarch64", "neoverse")
+FOREIGN = ("darwin", "windows", "aarch64", "neoverse")  # neither tool solves for these on x86-64
 
 
 def settings_for(name: str, site: Site, store: Path) -> Sections:
     packages = json.loads((site.scope / "packages.yaml").read_text().removeprefix("packages:"))
     del packages["all"]
     programs = packages["gcc"]["externals"][0]
-    for spec in (spec for part, specs in COMPILERS.items() if part in name for spec in specs):
+    for spec in (spec for part, specs in EXTERNALS.items() if part in name for spec in specs):
         entry = packages.setdefault(spec.partition("@")[0], {"externals": []})
         entry["externals"].append({**programs, "spec": spec})
-    if any(part in name for part in ARM):
-        for external in (each for entry in packages.values() for each in entry["externals"]):
-            external["spec"] += " target=aarch64"
     return {
         "packages": {f"{name}:": entry for name, entry in packages.items()},
-        "concretizer": {"targets": {"host_compatible": not any(part in name for part in ARM)}},
+        "concretizer": {"targets": {"host_compatible": False}},
         "config": {"install_tree": {"root": str(store)}},
     }
 
@@ -69,7 +69,7 @@ def concretize(program: Program, folder: Path) -> tuple[float, float, dict[str, 
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("stacks", nargs="*", help="by default, all for Linux")
+    arguments.add_argument("stacks", nargs="*", help="by default, all")
     arguments.add_argument("--beside-spack", action="store_true")
     args = arguments.parse_args()
     weft, spack = upstream(args)
@@ -83,7 +83,7 @@ def main() -> int:
     names = args.stacks or sorted(
         each.name
         for each in (copy / "stacks").iterdir()
-        if "darwin" not in each.name and "windows" not in each.name
+        if not any(part in each.name for part in FOREIGN)
     )
     weft("spec", "zlib").succeed()
 

@@ -49,8 +49,9 @@ const config::Scopes& Context::scopes() {
                  active->manifest_file()});
         }
         scopes.embedded_repo = layout().recipes() / "spack_repo/weft";
-        scopes.warn = [said = std::set<std::string>()](const std::string& message) mutable {
-            if (said.insert(message).second) warn(message);  // a section may be read twice
+        scopes.warn = [said =
+                           std::make_shared<std::set<std::string>>()](const std::string& message) {
+            if (said->insert(message).second) warn(message);  // a section may be read twice
         };
         config::add_includes(scopes, [&](const auto& remote) { fetch_include(remote, offline()); });
         for (const config::Scope& scope : scopes.list) {

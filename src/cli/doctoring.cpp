@@ -1,7 +1,6 @@
 #include "cli/doctoring.hpp"
 
 #include "base/layout.hpp"
-#include "base/terminal.hpp"
 #include "config/scopes.hpp"
 #include "doctor/mismatches.hpp"
 
@@ -39,8 +38,9 @@ void warn_of_mismatches(Context& context, const std::vector<spec::NodePtr>& root
             subjects.push_back(doctor::subject_of(node, context.store(), declared));
     }
     for (const auto& finding : find_mismatches(doctor::foresee(subjects, libraries), libraries)) {
-        warn(finding.node->name + " " + finding.message + (finding.hint.empty() ? "" : "; ") +
-             finding.hint);
+        // Said once, though an environment may have many builds with the one fault.
+        context.scopes().warn(finding.node->name + " " + finding.message +
+                              (finding.hint.empty() ? "" : "; ") + finding.hint);
     }
 }
 

@@ -6,7 +6,7 @@
 namespace weft::solve {
 namespace {
 
-Cause describe_rule(const Package& owner, const Rule& rule) {
+Cause describe_rule(const Site& site, const Package& owner, const Rule& rule) {
     Cause cause{.subject = about(owner.name, *rule.when),
                 .verb = rule.kind == Rule::Kind::conflict ? "must not be"
                         : rule.configured                 ? "is required to be"
@@ -14,9 +14,17 @@ Cause describe_rule(const Package& owner, const Rule& rule) {
                 .origin = origin_of(rule.place),
                 .message = std::string(rule.message),
                 .configured = rule.configured};
-    for (const spec::Spec* alternative : rule.alternatives) {
+    for (const spec::Spec* alternative : rule.as_written()) {
         if (!alternative->empty()) cause.objects.push_back(*alternative);
     }
+    const auto is_out_of_reach = [&](const spec::Spec& each) {
+        return !each.arch.target.empty() &&
+               std::ranges::none_of(site.targets(), [&](const spec::Target* target) {
+                   return spec::target_in(target->name, each.arch.target);
+               });
+    };
+    if (cause.message.empty() && std::ranges::all_of(cause.objects, is_out_of_reach))
+        cause.message = "this machine cannot build for that";
     if (rule.kind == Rule::Kind::one_of && cause.objects.size() > 1)
         cause.verb += " exactly one of";
     return cause;
@@ -90,8 +98,9 @@ std::span<const Lit> Encoder::apply_rule(Slot& slot, const Package& owner, const
                                          Lit active,
                                          const std::function<Lit(Specs)>& counts_as_asking) {
     if (active == no) return {};
-    active = formula_.both(active, because(Why::requirement, &rule,
-                                           [&owner, &rule] { return describe_rule(owner, rule); }));
+    active = formula_.both(active, because(Why::requirement, &rule, [this, &owner, &rule] {
+                               return describe_rule(site_, owner, rule);
+                           }));
     const Author author{Author::Kind::requirement, &owner};
 
     Lits met;

@@ -56,7 +56,9 @@ struct Rule {
     std::string_view message;
     recipe::Place place;
     bool configured = false;
+    std::vector<const spec::Spec*> written;  // by a setting, which may mean less than it says
 
+    [[nodiscard]] const auto& as_written() const { return configured ? written : alternatives; }
     [[nodiscard]] bool takes_one() const { return kind == Kind::one_of || kind == Kind::conflict; }
 };
 

@@ -70,6 +70,7 @@ private:
     void choose_defaults(Package& package);
     void gather_rules(Package& package);
     void add_configured_rule(Package& package, const config::Requirement& setting, bool for_all);
+    const spec::Spec& where_compiled(const spec::Spec& written);
     bool applies_to(const spec::Spec& spec, const Package& package) const;
 
     void pin(const spec::Spec& wanted);
@@ -101,7 +102,7 @@ private:
     std::multimap<std::string_view, const spec::Spec*> configured_;  // of each `require`, by name
     std::multimap<std::string_view, spec::NodePtr> pinned_;   // reusable whatever the settings say
     std::multimap<std::string_view, spec::NodePtr> offered_;  // the same, but for runtimes
-    std::map<const spec::Spec*, const spec::Spec*> expanded_;
+    std::map<const spec::Spec*, const spec::Spec*> expanded_, where_compiled_;
 
     std::vector<spec::NodePtr> compilers_;
     std::vector<host::Libc> libcs_;

@@ -265,6 +265,29 @@ void Site::gather_rules(Package& package) {
     }
 }
 
+// In a setting, `%gcc` asks nothing of a node that compiles nothing.
+const spec::Spec& Site::where_compiled(const spec::Spec& written) {
+    const auto is_plain_compiler = [&](const spec::Edge& edge) {
+        return edge.direct && !edge.when && edge.virtuals.empty() &&
+               package(edge.spec.name).is_compiler;
+    };
+    if (std::ranges::none_of(written.edges, is_plain_compiler)) return written;
+    const spec::Spec*& result = where_compiled_[&written];
+    if (result != nullptr) return *result;
+    spec::Spec conditional = written;
+    std::erase_if(conditional.edges, is_plain_compiler);
+    for (spec::Edge edge : written.edges) {
+        if (!is_plain_compiler(edge)) continue;
+        for (const std::string_view language : wrapped_languages) {
+            edge.when =
+                std::make_shared<spec::Spec>(spec::Spec::parse(fmt::format("%{}", language)));
+            conditional.edges.push_back(edge);
+        }
+    }
+    result = &keep(std::move(conditional));
+    return *result;
+}
+
 void Site::add_configured_rule(Package& package, const config::Requirement& setting, bool for_all) {
     Rule rule{.when = &expanded(setting.when),
               .kind = setting.kind,
@@ -288,7 +311,9 @@ void Site::add_configured_rule(Package& package, const config::Requirement& sett
                 }
             }
         }
-        rule.alternatives.push_back(&alternative);
+        rule.written.push_back(&alternative);
+        const bool is_ban = setting.kind == Rule::Kind::conflict;
+        rule.alternatives.push_back(is_ban ? &alternative : &where_compiled(alternative));
     }
     if (rule.alternatives.empty()) return;
     if (!is_hard) rule.alternatives.push_back(&anything);

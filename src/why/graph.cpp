@@ -152,7 +152,7 @@ std::vector<Cause> Graph::demands(const Node& node) const {
                       .message = std::string(rule.message),
                       .configured = rule.configured,
                       .kind = Cause::Kind::requirement});
-            for (const Spec* alternative : rule.alternatives) cause.objects.push_back(*alternative);
+            for (const Spec* alternative : rule.as_written()) cause.objects.push_back(*alternative);
         }
     }
     for (const Use& use : uses(node)) {

@@ -39,10 +39,10 @@ const World world{
     .request = "app+asked",
 };
 
-using Change = std::function<void(Node&)>;
+using Tampering = std::function<void(Node&)>;
 
 // The graph below `root`, with `change` made to the node called `name`.
-spec::NodePtr doctored(const spec::NodePtr& root, std::string_view name, const Change& change) {
+spec::NodePtr doctored(const spec::NodePtr& root, std::string_view name, const Tampering& change) {
     std::map<const Node*, spec::NodePtr> copies;
     for (const spec::NodePtr& node : spec::postorder({root})) {
         if (node->external && node->name != name) {
@@ -58,18 +58,18 @@ spec::NodePtr doctored(const spec::NodePtr& root, std::string_view name, const C
     return copies.at(root.get());
 }
 
-Change version(const char* text) {
+Tampering version(const char* text) {
     return [=](Node& node) { node.version = spec::Version::parse(text); };
 }
 
-Change without(const std::string& name) {
+Tampering without(const std::string& name) {
     return [=](Node& node) {
         std::erase_if(node.variants, [&](const auto& each) { return each.name == name; });
         std::erase_if(node.dependencies, [&](const auto& each) { return each.node->name == name; });
     };
 }
 
-Change variant(const char* text) {
+Tampering variant(const char* text) {
     return [=](Node& node) {
         spec::Variant value = spec::Spec::parse(text).variants.at(0);
         value.exact = true;
@@ -78,7 +78,7 @@ Change variant(const char* text) {
     };
 }
 
-Change edge_to(const std::string& name, const std::function<void(spec::Dependency&)>& change) {
+Tampering edge_to(const std::string& name, const std::function<void(spec::Dependency&)>& change) {
     return [=](Node& node) {
         for (spec::Dependency& edge : node.dependencies) {
             if (edge.node->name == name) change(edge);
@@ -86,7 +86,7 @@ Change edge_to(const std::string& name, const std::function<void(spec::Dependenc
     };
 }
 
-std::vector<std::string> faults(std::string_view name, const Change& change,
+std::vector<std::string> faults(std::string_view name, const Tampering& change,
                                 const char* request = "app+asked") {
     const Stage stage(world);
     const spec::NodePtr right = solve(stage.problem()).roots.at(0);
@@ -95,7 +95,7 @@ std::vector<std::string> faults(std::string_view name, const Change& change,
     Site site(problem);
     // The checker knows an external by its address, in this site.
     const spec::NodePtr vendor = site.candidates(site.package("vendor")).at(0);
-    const Change adopt = edge_to("vendor", [&](auto& edge) { edge.node = vendor; });
+    const Tampering adopt = edge_to("vendor", [&](auto& edge) { edge.node = vendor; });
     return check(site, {doctored(doctored(right, "app", adopt), name, change)});
 }
 
@@ -106,7 +106,7 @@ TEST(Check, AcceptsAnAnswerThatIsValidButNotTheBest) {
 TEST(Check, NamesEachKindOfFault) {
     struct Case {
         const char* node;
-        Change change;
+        Tampering change;
         const char* fault;
     };
     const std::vector<Case> cases{
