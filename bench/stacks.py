@@ -78,8 +78,8 @@ def main() -> int:
         upstream_recipes().parents[2],
         args.home / "stacks",
     )
-    for folder in ("stacks", ".ci"):
-        shutil.copytree(checkout / folder, copy / folder, dirs_exist_ok=True)
+    for part in ("stacks", ".ci"):
+        shutil.copytree(checkout / part, copy / part, dirs_exist_ok=True)
     names = args.stacks or sorted(
         each.name
         for each in (copy / "stacks").iterdir()

@@ -14,8 +14,8 @@ struct SolveOptions {
     std::optional<config::Concretizer::Reuse> reuse;
     bool deprecated = false;
     std::optional<std::string> fit;  // the file that describes the machine; empty for this one
-    std::string tests;  // whose test dependencies to include: "root", "all" or nobody's
-    bool json = false;  // a refusal is also printed as data
+    std::string tests;      // whose test dependencies to include: "root", "all" or nobody's
+    bool json = false;      // a refusal is also printed as data
     bool together = false;  // whatever `unify` says
     // Called with each solution, while its problem can still be solved again.
     std::function<void(const solve::Problem&, const solve::Solution&)> inspect;
