@@ -46,6 +46,7 @@ std::vector<spec::NodePtr> needing_modules(const store::Store& store,
     std::vector<spec::NodePtr> used;
     std::set<const spec::Node*> wanted;
     for (const spec::NodePtr& root : roots) wanted.insert(root.get());
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
     for (auto node = all.rbegin(); node != all.rend(); ++node) {
         if (!wanted.contains(node->get()) || store.has(**node)) continue;
         if ((*node)->external) {

@@ -74,11 +74,10 @@ bool takes_list(const std::vector<Value>& keys) {
 void add_below(Document& document, Document::Path path, const Value& entry) {
     path.push_back(entry.key);
     const Value* old = document.find(path);
-    if (old == nullptr || old->items.empty() || entry.merge == Merge::replace) {
-        document.set(path, entry);
-    } else if (old->is(Kind::map) && entry.is(Kind::map)) {
+    const bool merges = old != nullptr && !old->items.empty() && entry.merge != Merge::replace;
+    if (merges && old->is(Kind::map) && entry.is(Kind::map)) {
         for (const Value& item : entry.items) add_below(document, path, item);
-    } else if (old->is(Kind::list) && (entry.is(Kind::list) || entry.is(Kind::scalar))) {
+    } else if (merges && old->is(Kind::list) && (entry.is(Kind::list) || entry.is(Kind::scalar))) {
         std::vector<Value> items = entry.one_or_more();
         std::ranges::reverse(items);
         for (Value& item : items) {
@@ -112,6 +111,7 @@ Value parse_setting(std::string_view setting) {
     }
     Value value = value_of(parts.rest);
     if (value.is(Kind::scalar) && takes_list(parts.keys)) value = Value::list({value});
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
     for (auto key = parts.keys.rbegin(); key != parts.keys.rend(); ++key) {
         value.merge = key->merge;
         value = Value::map({std::move(value).named(key->key)});

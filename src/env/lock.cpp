@@ -156,7 +156,7 @@ auto reading_lock(const fs::path& file, const auto& read) {
     }
 }
 
-Lock lock_from(LockDocument document) {
+Lock lock_from(LockDocument&& document) {
     Lock lock;
     Json entries = Json::array();
     for (auto& [hash, node] : document.nodes) {

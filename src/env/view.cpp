@@ -114,7 +114,8 @@ std::string View::inputs() const {
     ::stat(lock_file_.c_str(), &lock);  // all zero if there is none
     std::string text = fmt::format("{} {} {} {} {}", lock.st_ino, lock.st_size, lock.st_ctim.tv_sec,
                                    lock.st_ctim.tv_nsec, settings_.str());
-    for (const auto& [folder, variable] : inspections_) text += '\n' + variable + '=' + folder;
+    for (const auto& [folder, variable] : inspections_)
+        text += fmt::format("\n{}={}", variable, folder);
     return text;
 }
 
@@ -140,6 +141,7 @@ std::vector<Change> View::changes(const Membership& membership, const store::Sto
     chosen.reserve(membership.members.size());
     for (const Member& member : membership.members) chosen.push_back(member.node);
     chosen.insert(chosen.end(), membership.externals.begin(), membership.externals.end());
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
     for (auto node = chosen.rbegin(); node != chosen.rend(); ++node) {
         inspect(store.prefix(**node), inspections_, result);
     }

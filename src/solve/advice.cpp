@@ -130,6 +130,7 @@ private:
             }));
         }
         for (const Cause& cause : causes) add_sticky_edit(cause, edits);
+        // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
         for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
             if (cause->kind == Cause::Kind::request) add_request_edits(*cause, edits);
         }

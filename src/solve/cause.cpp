@@ -21,7 +21,7 @@ std::string Cause::text() const {
     for (const spec::Spec& each : objects) alternatives.push_back(plain_text(each));
     std::vector<std::string> words{plain_text(subject), verb, join(alternatives, " or ")};
     std::erase(words, "");
-    const std::string sentence = join(words, " ");
+    std::string sentence = join(words, " ");
     const std::string remark = join(split_words(message), " ");
     if (remark.empty()) return sentence;
     return sentence.ends_with(':') ? sentence + " (" + remark + ")" : sentence + ": " + remark;

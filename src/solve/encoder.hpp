@@ -192,6 +192,7 @@ private:
     bool read_stubs(const Assignment& model);
     bool follow_rumours(const Assignment& model);
     bool break_cycles(const Assignment& model);
+    void forbid_islands(const Assignment& model);
     void forbid_cycle(const std::vector<std::pair<Slot*, Lit>>& steps);
     bool found_dependencies(Slot& slot, const Assignment& model);
     bool tie_targets(const Assignment& model);

@@ -60,7 +60,10 @@ public:
         });
         if (auto core = obvious_clash(with_rules(needed))) {
             std::erase_if(*core, [&](Lit on) { return std::ranges::count(needed, on) > 0; });
-            needed = sift(needed, *core, [&](const Lits& rest) { return obvious_clash(rest); });
+            needed = sift(needed, *core, [&](const Lits& rest) {
+                const auto plain = obvious_clash(rest);
+                return plain ? plain : clash_among([&] { return rest; }, longest_check / 10);
+            });
         }
         std::vector<Cause> causes;
         for (const Encoder::Switch& each : encoder_.switches()) {

@@ -103,6 +103,7 @@ bool Encoder::break_cycles(const Assignment& model) {
         if (model[slot.present]) visit(visit, slot);
     }
     if (culprits.empty()) return false;
+    if (purpose_ == Purpose::explain) forbid_islands(model);
 
     // A tangle has more cycles than can be forbidden one by one, but they share few nodes.
     constexpr int rounds_one_by_one = 3;
@@ -111,6 +112,35 @@ bool Encoder::break_cycles(const Assignment& model) {
         forbid_cycles_through(**std::ranges::max_element(culprits, {}, &Slot::cycles));
     }
     return true;
+}
+
+// Nodes that hold only each other in the graph are not in it. That is so whatever is switched off,
+// and the rules against their cycle must not get the blame.
+void Encoder::forbid_islands(const Assignment& model) {
+    std::unordered_set<const Slot*> attached;
+    const auto attach = [&](const auto& self, const Slot& slot) -> void {
+        if (!attached.insert(&slot).second) return;
+        for (const Need& need : slot.needs) {
+            if (is_edge(need, model)) self(self, *need.taken(model).slot);
+        }
+    };
+    for (const Slot& slot : slots_) {
+        if (model[slot.root]) attach(attach, slot);
+    }
+    const auto is_adrift = [&](const Slot& slot) {
+        return model[slot.present] && !attached.contains(&slot);
+    };
+    Lits ways_in;
+    for (const Slot& slot : slots_) {
+        if (!is_adrift(slot)) continue;
+        ways_in.insert(ways_in.end(), {slot.root, slot.parents->rumour});
+        for (const auto& [need, option] : slot.incoming) {
+            if (!is_adrift(*need->parent)) ways_in.push_back(need->options[option].taken);
+        }
+    }
+    for (const Slot& slot : slots_) {
+        if (is_adrift(slot)) formula_.imply_any(slot.present, ways_in);
+    }
 }
 
 void Encoder::forbid_cycle(const std::vector<std::pair<Slot*, Lit>>& steps) {

@@ -52,6 +52,11 @@ std::string fault_in(const World& world, Tally& seen) {
     for (std::ptrdiff_t i = 0; i < std::ssize(causes); ++i) {
         // A known flaw: a cycle is also cited where it could only hold up a `^name` by itself.
         if (has_mention && is_cycle(causes[i])) continue;
+        // The brute force has one place for a virtual's provider, so it cannot lift this rule.
+        if (causes[i].verb == "only one package can provide") {
+            ++seen["undecided"];
+            continue;
+        }
         std::vector<Cause> rest = causes;
         rest.erase(rest.begin() + i);
         if (can_hold(rest) == false)

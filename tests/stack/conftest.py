@@ -132,6 +132,7 @@ def cuda(stack):
     found = subprocess.run(
         [BINARY, "spec", "--json", "cuda"], env=stack.env, capture_output=True, text=True
     )
-    prefix = found.stdout and json.loads(found.stdout)["spec"]["nodes"][0]["external"]["path"]
+    nodes = json.loads(found.stdout)["spec"]["nodes"] if found.returncode == 0 else []
+    prefix = nodes and nodes[0]["external"]["path"]
     if not prefix or not Path(prefix, "include/nvml.h").exists():
         pytest.skip("there is no CUDA toolkit with nvml.h; CUDA_HOME can name one")

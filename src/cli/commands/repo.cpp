@@ -72,6 +72,7 @@ const config::Repo& entry_called(const std::string& word, Context& context) {
     }
     if (found != entries.end()) return *found;
     std::vector<std::string_view> names;
+    names.reserve(entries.size());
     for (const auto& entry : entries) names.emplace_back(entry.name);
     const std::string guess = did_you_mean(word, names);
     throw Error(fmt::format("there is no repository '{}'", word),

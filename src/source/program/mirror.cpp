@@ -86,7 +86,7 @@ Outcome add_to_mirror(const Source& source, Job job, const Report& report) {
     return source.git.empty() ? add_file(source, job, report) : add_clone(source, job, report);
 }
 
-Outcome verify_in_mirrors(Source source, Job job, const Report& report) {
+Outcome verify_in_mirrors(const Source& source, Job job, const Report& report) {
     job.purpose = Purpose::verify;
     job.places.cache.clear();
     job.places.distribution = false;

@@ -10,6 +10,6 @@ namespace weft::source {
 [[nodiscard]] Outcome add_to_mirror(const Source& source, Job job, const Report& report);
 
 // Looks exactly where an install would, and reads every byte. It writes to no mirror or cache.
-[[nodiscard]] Outcome verify_in_mirrors(Source source, Job job, const Report& report);
+[[nodiscard]] Outcome verify_in_mirrors(const Source& source, Job job, const Report& report);
 
 }  // namespace weft::source
