@@ -171,7 +171,7 @@ def test_spacks_settings_are_adopted_and_its_folders_left_alone(weft, tmp_path, 
     assert get(weft, "mirrors") == {"near": f"{root}/etc/mirror", "own": f"{root}/mirror"}
     config = get(weft, "config")
     assert (config["build_jobs"], config["install_tree"]["root"]) == ("3", f"{weft.home}/store")
-    assert not get(weft, "modules")
+    assert "roots" not in get(weft, "modules")["default"]
     assert weft("list").stdout.split() == ["app"]
     assert "leaves it alone" in weft("repo", "update", status=1).stderr
     assert contents(theirs) == before
