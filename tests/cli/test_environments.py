@@ -30,6 +30,7 @@ def recipes(site):
     for name in ("lib", "tool", "other"):
         repo.add(name, NO_CODE.format(""))
     repo.add("app", NO_CODE.format('depends_on("lib")\ndepends_on("tool", type="build")'))
+    repo.add("peer", NO_CODE.format('depends_on("lib")'))
     repo.add("mine", COPIES)
     repo.add("user", NO_CODE.format('depends_on("mine")'))
     return site
@@ -60,6 +61,16 @@ class Environment:
 
     def locked(self):
         return {root["spec"]: root["hash"] for root in json.loads(self.lock.read_text())["roots"]}
+
+    def libs(self):
+        """For each root, the version of `lib` in its graph."""
+        nodes = json.loads(self.lock.read_text())["concrete_specs"]
+        return {
+            root: nodes[edge["hash"]]["version"]
+            for root, key in self.locked().items()
+            for edge in nodes[key].get("dependencies", [])
+            if edge["name"] == "lib"
+        }
 
 
 @pytest.fixture
@@ -164,6 +175,39 @@ def test_adding_a_root_leaves_the_others_alone(weft, environment, unify):
     assert list(env.locked()) == ["other"]
     env("concretize")
     assert env.locked()["app"] != before
+
+
+@pytest.mark.parametrize(("unify", "free"), [("false", "2.0"), ("when_possible", "1.0")])
+def test_roots_that_clash_are_solved_unless_all_must_unify(environment, unify, free):
+    specs = "specs: [app@1.0 ^lib@1.0, app@2.0 ^lib@2.0, peer]\n"
+    env = environment(f"{specs}concretizer: {{unify: {unify}}}\n")
+    env("concretize")
+    assert env.libs() == {"app@1.0 ^lib@1.0": "1.0", "app@2.0 ^lib@2.0": "2.0", "peer": free}
+
+    strict = environment(f"{specs}concretizer: {{unify: true}}\n", name="strict")
+    assert "spack.yaml:3" in strict("concretize", status=1).stderr
+    assert not strict.lock.exists()
+
+
+def test_the_lock_does_not_depend_on_how_many_solve_at_once(weft, environment):
+    env = environment("""
+        specs: [matrix: [[app, peer], ["@1.0", "@2.0"], [+fast, ~fast], [^lib@1.0, ^lib@2.0]]]
+        concretizer: {unify: false}
+        """)
+    locks = []
+    for jobs in (1, 4):
+        env("config", "add", f"config:build_jobs:{jobs}")
+        env("concretize", "-f")
+        locks.append(env.lock.read_text())
+    assert locks[0] == locks[1]
+    assert len(set(env.locked().values())) == 16
+
+
+def test_every_root_that_cannot_be_solved_is_explained(environment):
+    env = environment("specs: [app ^lib@3, tool, peer ^lib@4]\nconcretizer: {unify: false}\n")
+    said = env("concretize", status=1).stderr
+    assert all(part in said for part in ("lib@3", "lib@4", "2 of 3 specs cannot be solved"))
+    assert not env.lock.exists()
 
 
 def test_named_environments_come_and_go(weft, tmp_path):
