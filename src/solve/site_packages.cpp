@@ -265,7 +265,7 @@ void Site::gather_rules(Package& package) {
     }
 }
 
-// In a setting, `%gcc` asks nothing of a node that compiles nothing.
+// A required `%gcc` asks nothing of a node that compiles nothing. A preferred one, in Spack, costs.
 const spec::Spec& Site::where_compiled(const spec::Spec& written) {
     const auto is_plain_compiler = [&](const spec::Edge& edge) {
         return edge.direct && !edge.when && edge.virtuals.empty() &&
@@ -312,8 +312,7 @@ void Site::add_configured_rule(Package& package, const config::Requirement& sett
             }
         }
         rule.written.push_back(&alternative);
-        const bool is_ban = setting.kind == Rule::Kind::conflict;
-        rule.alternatives.push_back(is_ban ? &alternative : &where_compiled(alternative));
+        rule.alternatives.push_back(is_hard ? &where_compiled(alternative) : &alternative);
     }
     if (rule.alternatives.empty()) return;
     if (!is_hard) rule.alternatives.push_back(&anything);
