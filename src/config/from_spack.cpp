@@ -102,7 +102,7 @@ private:
             if (whole.unset.empty()) value.scalar = whole.text;
         }
         const bool relative =
-            value.scalar.find_first_of("/$~") != 0 && value.scalar.find("://") == std::string::npos;
+            value.scalar.find_first_of("/$~") != 0 && value.scalar.find(":/") == std::string::npos;
         if (is_path && relative)
             value.scalar = (value.source->file.parent_path() / value.scalar).lexically_normal();
     }

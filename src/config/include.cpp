@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "config/catalog.hpp"
+#include "config/file_url.hpp"
 #include "config/section.hpp"
 #include "config/variables.hpp"
 #include "config/when.hpp"
@@ -73,11 +74,8 @@ private:
             if (is_optional(entry)) return;
             throw written.error(path.unset + " is not set");
         }
-        if (path.text.starts_with("file://") || path.text.find("://") == std::string::npos) {
-            add_path(parent.folder / replace_all(path.text, "file://", ""), written, entry, parent);
-        } else {
-            add_url(path.text, written, entry, parent);
-        }
+        if (is_remote(path.text)) return add_url(path.text, written, entry, parent);
+        add_path(parent.folder / path_in(path.text), written, entry, parent);
     }
 
     void add_url(const std::string& url, const Value& written, const Value& entry,

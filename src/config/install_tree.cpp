@@ -9,6 +9,7 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "config/legacy.hpp"
 #include "config/section.hpp"
 
 namespace weft::config {
@@ -45,6 +46,17 @@ std::size_t read_padding(const Value& value) {
     if (length > PATH_MAX - room_below_padding)
         throw value.mistyped(fmt::format("a length of at most {}", PATH_MAX - room_below_padding));
     return static_cast<std::size_t>(length);
+}
+
+std::size_t padding_of(const Section& section, const Value& tree) {
+    const Value* length = tree.find("padded_length");
+    const std::size_t padding = length != nullptr ? read_padding(*length) : 0;
+    const Value* root = tree.find("root");
+    const Value old = root != nullptr ? split_padding(*root).length : Value();
+    if (old.is(Value::Kind::null)) return padding;
+    section.warn(old, padding == 0 ? "'$padding' is read as 'padded_length'"
+                                   : "weft ignores '$padding', since 'padded_length' is set");
+    return padding == 0 ? read_padding(old) : padding;
 }
 
 void shorten_hashes(InstallTree& tree, const Value& length) {
@@ -91,8 +103,7 @@ InstallTree read_install_tree(const Scopes& scopes) {
     InstallTree tree;
     const Value* all = root.find("install_path_scheme");
     if (const Value* map = root.find("install_tree"); map != nullptr && map->is(Value::Kind::map)) {
-        if (const Value* length = map->find("padded_length"))
-            tree.padded_length = read_padding(*length);
+        tree.padded_length = padding_of(section, *map);
         if (const Value* projections = map->find("projections")) {
             for (const Value& entry : projections->entries()) {
                 if (entry.key == "all") {

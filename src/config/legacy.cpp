@@ -13,6 +13,7 @@
 #include "config/section.hpp"
 #include "config/variables.hpp"
 #include "host/host.hpp"
+#include "spec/target.hpp"
 
 namespace weft::config {
 namespace {
@@ -43,16 +44,23 @@ std::optional<Value> take_out(Value& map, std::string_view key) {
     return taken;
 }
 
-// Gives `part` this value at `path`, below anything that it says there itself.
+// Gives `part` this value at `path`, below anything that it says there itself. The keys on the way
+// keep their marks: a `providers::` hides lower scopes, and not what its own scope says.
 void lay_under(Value& part, std::initializer_list<std::string> path, Value value) {
-    for (auto key = std::rbegin(path); key != std::rend(path); ++key) {
-        const Value inner = in_place_of(value, value, *key);
-        value = in_place_of(inner, Value::map({inner}));
+    Value* place = &part;
+    for (const std::string& key : path) {
+        if (place->is(Kind::null)) {
+            const Value::Merge mark = place->merge;
+            *place = in_place_of(value, Value::map(), place->key);
+            place->merge = mark;
+        }
+        if (!place->is(Kind::map)) return;  // its reader refuses it
+        Value* next = entry_of(*place, key);
+        place = next != nullptr ? next : &place->items.emplace_back(Value().named(key));
     }
-    const Value::Merge merge = std::exchange(part.merge, Value::Merge::usual);
-    merge_into(value, std::move(part));
-    part = std::move(value);
-    part.merge = merge;
+    value = in_place_of(value, value, place->key);
+    merge_into(value, std::move(*place));
+    *place = std::move(value);
 }
 
 std::string package_of_compiler(const std::string& name) {
@@ -91,9 +99,7 @@ void list_externals(Value& package, const Value& old) {
             Value::map({in_place_of(entry, Value::of(entry.key), "spec"),
                         in_place_of(entry, where, old.key == "paths" ? "prefix" : "modules")})));
     }
-    const std::string name = package.key;
     lay_under(package, {"externals"}, std::move(externals));
-    package.key = name;
 }
 
 void modernize_packages(const Scopes& scopes, Value& packages) {
@@ -123,6 +129,13 @@ void modernize_config(Value& config) {
         *tree = in_place_of(*tree, Value::map({in_place_of(*tree, *tree, "root")}), tree->key);
 }
 
+// Also under a name such as x86_64-linux-gnu-gfortran-12.
+bool is_gnu_program(const std::string& name) {
+    return std::ranges::any_of(split(name, '-'), [](std::string_view word) {
+        return word.starts_with("gcc") || word.starts_with("g++") || word.starts_with("gfortran");
+    });
+}
+
 // The programs of one entry by language. Those of GCC that fill another's gaps are not its own.
 Value programs_of(const Scopes& scopes, const Value& paths, const std::string& package) {
     refuse_unknown_keys(paths, {"cc", "cxx", "fc", "f77"});
@@ -132,12 +145,9 @@ Value programs_of(const Scopes& scopes, const Value& paths, const std::string& p
         const Value* written = paths.find(old);
         if (written == nullptr || programs.find(language) != nullptr) continue;
         const fs::path program = expand_variables(written->text(), scopes.home).text;
-        const std::string name = program.filename();
-        const bool gnu =
-            name.starts_with("gcc") || name.starts_with("g++") || name.starts_with("gfortran");
+        const bool borrowed = package != "gcc" && is_gnu_program(program.filename());
         std::error_code ignored;
-        if ((gnu && package != "gcc") || program.is_relative() || !fs::exists(program, ignored))
-            continue;
+        if (borrowed || program.is_relative() || !fs::exists(program, ignored)) continue;
         programs.items.push_back(in_place_of(*written, Value::of(program), std::string(language)));
     }
     return programs;
@@ -160,6 +170,18 @@ std::string language_variants(const std::string& package, const Value& programs)
     return fmt::format(" languages:='{}'", join(languages, ","));
 }
 
+// Clusters share homes and software trees: another system's /usr/bin/gcc is not this one, and a
+// compiler for another family of processors does not run here.
+bool is_for_another_host(const Value& compiler, const fs::path& prefix) {
+    const host::Host host = host::Host::detect();
+    const Value* os = compiler.find("operating_system");
+    if (prefix == "/usr" && os != nullptr && os->text() != host.os) return true;
+    const Value* written = compiler.find("target");
+    const spec::Target* theirs = written != nullptr ? spec::find_target(written->text()) : nullptr;
+    const spec::Target* ours = spec::find_target(host.target);
+    return theirs != nullptr && ours != nullptr && &theirs->family() != &ours->family();
+}
+
 std::optional<Value> external_of(const Scopes& scopes, const Value& compiler) {
     refuse_unknown_keys(compiler, {"spec", "paths", "flags", "operating_system", "target", "alias",
                                    "modules", "environment", "extra_rpaths", "implicit_rpaths"});
@@ -169,10 +191,7 @@ std::optional<Value> external_of(const Scopes& scopes, const Value& compiler) {
     const Value programs = programs_of(scopes, compiler.required("paths"), package);
     if (programs.items.empty()) return std::nullopt;
     const fs::path prefix = prefix_above(programs.items.front().scalar);
-    // In a home that clusters share, another system's /usr/bin/gcc is not this one.
-    const Value* os = compiler.find("operating_system");
-    if (prefix == "/usr" && os != nullptr && os->text() != host::Host::detect().os)
-        return std::nullopt;
+    if (is_for_another_host(compiler, prefix)) return std::nullopt;
 
     Value attributes = in_place_of(compiler, Value::map({programs}), "extra_attributes");
     for (const char* key : {"flags", "environment", "extra_rpaths"}) {
@@ -208,6 +227,22 @@ Value modern_part_of(const Scopes& scopes, const Scope& scope, const std::string
         }
     }
     return part;
+}
+
+PaddedRoot split_padding(const Value& root) {
+    const std::string& text = root.text();
+    for (const std::string_view mark : {"${padding", "$padding"}) {
+        const std::size_t start = text.find(mark);
+        if (start == std::string::npos) continue;
+        const std::size_t end = std::min(text.find('/', start), text.size());
+        std::string length = text.substr(start + mark.size(), end - start - mark.size());
+        if (mark[1] == '{' && length.ends_with('}')) length.pop_back();
+        if (!length.empty() && !length.starts_with(':')) continue;  // some other variable
+        return {
+            in_place_of(root, Value::of(text.substr(0, start) + text.substr(end)), root.key),
+            in_place_of(root, Value::of(length.empty() ? "true" : length.substr(1)), "$padding")};
+    }
+    return {root};
 }
 
 std::vector<Value> legacy_compilers(const Scopes& scopes) {

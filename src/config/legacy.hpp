@@ -14,6 +14,13 @@ namespace weft::config {
 [[nodiscard]] Value modern_part_of(const Scopes& scopes, const Scope& scope,
                                    const std::string& section);
 
+// An install tree's root without its `$padding[:LENGTH]`, and that as a `padded_length`, or null.
+struct PaddedRoot {
+    Value folder;
+    Value length;
+};
+[[nodiscard]] PaddedRoot split_padding(const Value& root);
+
 // An entry of `externals` for each of `compilers` whose programs are here. None of them is run.
 [[nodiscard]] std::vector<Value> legacy_compilers(const Scopes& scopes);
 

@@ -115,6 +115,8 @@ void read_external(Section& section, const Value& entry, std::vector<External>& 
         section.warn(spec, fmt::format("the external {} is left out: {}", spec.scalar, why));
     };
     if (!pin_version(external.spec)) return skip("it needs one version");
+    if (entry.find("prefix") == nullptr && external.location.modules.empty())
+        return skip("it needs a prefix or modules");
     try {
         if (const Value* prefix = entry.find("prefix"))
             external.location.prefix = section.path(*prefix);

@@ -7,6 +7,7 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "config/file_url.hpp"
 #include "config/idle.hpp"
 #include "config/legacy.hpp"
 #include "config/variables.hpp"
@@ -71,8 +72,7 @@ std::string Section::expanded(const Value& value) const {
 
 fs::path Section::path(const Value& value) const {
     if (!value.source) return value.scalar;  // a default, which is a path already
-    std::string text = expanded(value);
-    if (text.starts_with("file://")) text.erase(0, std::string_view("file://").size());
+    const std::string text = path_in(expanded(value));
     if (text.empty()) throw value.mistyped("a path");
     const fs::path path = (value.source->file.parent_path() / text).lexically_normal();
     return path.has_filename() ? path : path.parent_path();

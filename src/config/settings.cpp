@@ -1,7 +1,9 @@
 #include "config/settings.hpp"
 
 #include "base/digest.hpp"
+#include "config/file_url.hpp"
 #include "config/idle.hpp"
+#include "config/legacy.hpp"
 #include "config/section.hpp"
 
 namespace weft::config {
@@ -54,9 +56,8 @@ Repo read_repo(Section& section, const Value& entry, const Home& home) {
 }
 
 std::string url_of(const Section& section, const Value& value) {
-    std::string url = section.expanded(value);
-    const bool remote = url.find("://") != std::string::npos && !url.starts_with("file://");
-    return remote ? url : "file://" + section.path(value).native();
+    const std::string url = section.expanded(value);
+    return is_remote(url) ? url : file_url(section.path(value));
 }
 
 // A mirror's, or its `fetch` part's.
@@ -89,7 +90,8 @@ Settings read_settings(const Scopes& scopes) {
     };
     if (const Value* tree = root.find("install_tree")) {
         section.check_keys(*tree, {"root", "padded_length", "projections"});
-        if (const Value* folder = tree->find("root")) settings.install_root = section.path(*folder);
+        if (const Value* folder = tree->find("root"))
+            settings.install_root = section.path(split_padding(*folder).folder);
     }
     if (const Value* stages = root.find("build_stage"))
         settings.build_stage = read_stages(section, *stages);

@@ -1,7 +1,9 @@
 #include "config/idle.hpp"
+#include "config/install_tree.hpp"
 #include "config/section.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "host/host.hpp"
 #include "scratch.hpp"
 
 namespace weft::config {
@@ -61,6 +63,54 @@ TEST_F(Legacy, OldPackageKeysAreTranslatedWithOneNotice) {
     EXPECT_EQ(mpich[0].location.prefix, "/opt/mpich");
     EXPECT_THAT(mpich[1].location.modules, ElementsAre("mpich/4"));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("packages.yaml:3: 'all:compiler' is read as")));
+}
+
+TEST_F(Legacy, AMarkOnAKeyDoesNotHideWhatItsOwnScopePrefers) {
+    write("low/packages.yaml", "packages: {all: {providers: {blas: [atlas]}}}");
+    for (const char* all : {"all::\n    providers:", "all:\n    providers::"}) {
+        write("high/packages.yaml", std::string("packages:\n  llvm::\n    buildable: false\n  ") +
+                                        all + " {mpi: [mpich]}\n    compiler: [clang@15]\n");
+        const Packages packages = read_packages(scopes);
+        EXPECT_FALSE(packages.providers.contains("blas"));
+        ASSERT_TRUE(packages.providers.contains("c"));
+        EXPECT_THAT(packages.providers.at("c"), ElementsAre("llvm"));
+        EXPECT_EQ(packages.named.at("llvm").versions.size(), 1U);
+    }
+}
+
+TEST_F(Legacy, ProgramsOfAnotherCompilerOrProcessorAreLeftOut) {
+    for (const std::string name : {"gcc", "clang", "x86_64-linux-gnu-gfortran-12"})
+        write("opt/bin/" + name, "");
+    scopes.home.data = root / "opt";
+    write("low/compilers.yaml", R"(compilers:
+- compiler:
+    spec: clang@15
+    paths: {cc: $spack/bin/clang, fc: $spack/bin/x86_64-linux-gnu-gfortran-12}
+- compiler: {spec: gcc@7, target: sparc64, paths: {cc: $spack/bin/gcc}}
+- compiler: {spec: gcc@8, target: any, paths: {cc: $spack/bin/gcc}}
+- compiler: {spec: gcc@9, paths: {cc: $spack/bin/gcc}, target: )" +
+                                    host::Host::detect().target + "}");
+    const Packages packages = read_packages(scopes);
+    EXPECT_EQ(packages.named.at("llvm").externals.at(0).spec.str(),
+              spec::Spec::parse("llvm@=15+clang~flang").str());
+    EXPECT_THAT(warnings, ElementsAre(EndsWith("not here: gcc@7")));
+}
+
+TEST_F(Legacy, PaddingMayBeWrittenInTheRoot) {
+    for (const auto& [tree, length] : std::map<std::string, std::size_t>{
+             {"/opt/store/$padding:128", 128},
+             {"{root: '/opt/store${padding:64}'}", 64},
+             {"{root: /opt/store/$padding, padded_length: false}", 3796},
+             {"{root: '/opt/store/$padding:128', padded_length: 99}", 99}}) {
+        write("low/config.yaml", "config:\n  install_tree: " + tree);
+        EXPECT_EQ(read_settings(scopes).install_root, "/opt/store") << tree;
+        EXPECT_EQ(read_install_tree(scopes).padded_length, length) << tree;
+    }
+    EXPECT_THAT(warnings, testing::AllOf(testing::SizeIs(4), testing::Each(HasSubstr("$padding"))));
+    write("low/config.yaml", "config: {install_tree: {root: '/opt/$padding:much'}}");
+    EXPECT_THAT(failure(read_install_tree), HasSubstr("config.yaml:1:31: '$padding' takes"));
+    write("high/config.yaml", "config: {install_tree: {root: /mine}}");
+    EXPECT_EQ(read_install_tree(scopes).padded_length, 0U);
 }
 
 TEST_F(Legacy, ModuleRootsLieBelowTheModulesSection) {

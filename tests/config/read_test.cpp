@@ -151,6 +151,14 @@ TEST_F(Read, WhatIsIgnoredIsSaidOnce) {
                                       HasSubstr("packages.yaml:3: the external b@1: is left out")));
 }
 
+TEST_F(Read, AnExternalThatIsNowhereIsLeftOut) {
+    write("high/packages.yaml", R"(packages:
+  a: {externals: [{spec: a@1, prefix: }, {spec: a@2, modules: [a/2]}]}
+)");
+    EXPECT_EQ(read_packages(scopes).named.at("a").externals.size(), 1U);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("a@1 is left out: it needs a prefix or modules")));
+}
+
 TEST_F(Read, PathsExpandVariables) {
     setenv("WEFT_TEST_SCRATCH", "/scratch/$x", 1);
     setenv("HOME", "/home/me", 1);
