@@ -43,19 +43,22 @@ std::vector<std::string> environment_names(const fs::path& root) {
     return names;
 }
 
-env::Environment find_environment(const Context& context, const std::string& name_or_folder) {
+fs::path environment_folder(const Context& context, const std::string& name_or_folder) {
     const std::string& name = name_or_folder;
     if (is_environment_name(name)) {
         const fs::path root = environments_root(context);
-        if (fs::exists(root / name / env::manifest_name))
-            return env::Environment::open(name, root / name);
+        if (fs::exists(root / name / env::manifest_name)) return root / name;
         if (!fs::exists(name)) {
             const auto names = environment_names(root);
             if (const auto guess = did_you_mean(name, {names.begin(), names.end()}); !guess.empty())
                 throw Error(fmt::format("there is no environment '{}'", name), guess);
         }
     }
-    return env::Environment::open(name, name);
+    return name;
+}
+
+env::Environment find_environment(const Context& context, const std::string& name_or_folder) {
+    return env::Environment::open(name_or_folder, environment_folder(context, name_or_folder));
 }
 
 std::string environment_name(const Context& context, const fs::path& folder) {

@@ -19,7 +19,10 @@ bool is_environment_name(std::string_view name);
 
 std::vector<std::string> environment_names(const std::filesystem::path& root);  // sorted
 
-// A name wins over a folder of that name. Throws an Error if there is neither.
+// A name wins over a folder of that name. The manifest is not read, and may be missing.
+std::filesystem::path environment_folder(const Context& context, const std::string& name_or_folder);
+
+// Throws an Error if that folder has no sound manifest.
 env::Environment find_environment(const Context& context, const std::string& name_or_folder);
 
 // The name of the environment in `folder`, or else that folder.

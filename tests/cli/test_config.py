@@ -111,6 +111,24 @@ def test_in_an_environment_the_manifest_is_changed(weft, tmp_path, make_repo):
     assert manifest.read_text() == text + "  repos:\n"
 
 
+def test_edit_opens_a_file_even_if_it_is_broken(weft, tmp_path):
+    include = write(weft.scope / "include.yaml", "include: [")
+    editors = {"SPACK_EDITOR": "", "VISUAL": "echo 'include: []' >", "EDITOR": "false"}
+    weft("config", "edit", "include", env=editors)
+    assert include.read_text() == "include: []\n"
+
+    manifest = write(tmp_path / "it's $(odd)/spack.yaml", "spack: {specs: [")
+    inside = functools.partial(weft, "-e", manifest.parent, "config")
+    inside("edit", env={**editors, "VISUAL": "", "EDITOR": "echo ']}' >>"})
+    assert manifest.read_text() == "spack: {specs: []}\n"
+    printed = inside("--scope", "user", "edit", "--print-file", "mirrors").stdout
+    assert printed == f"{weft.scope}/mirrors.yaml\n"
+
+    assert "exit status 1" in inside("edit", env={**editors, "VISUAL": ""}, status=1).stderr
+    assert "name a section" in weft("config", "edit", env=editors, status=2).stderr
+    assert "no environment" in weft("-e", tmp_path, "config", "edit", env=editors, status=1).stderr
+
+
 def test_python_evaluates_the_conditions_that_weft_cannot(weft):
     write(weft.scope / "a.yaml", "config: {build_jobs: 3}")
     for when, jobs in [("re.match('li', platform)", "3"), ("len(str(arch.os)) < 1", "16")]:

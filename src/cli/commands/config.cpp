@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/editor.hpp"
+#include "cli/environments.hpp"
 #include "cli/outside.hpp"
 #include "config/catalog.hpp"
 #include "config/change.hpp"
@@ -194,6 +196,41 @@ int remove_settings(ConfigCall call) {
                 fmt::format("`weft config blame {}` shows where each value is", section));
 }
 
+// The file may be the one that is broken, so as little as possible is read to find it.
+fs::path file_to_edit(const ConfigCall& call, const std::string& section) {
+    const std::string& environment = call.context.options().environment;
+    if (!environment.empty() && (call.scope.empty() || call.scope == "env")) {
+        const fs::path file = environment_folder(call.context, environment) / env::manifest_name;
+        return fs::exists(file) ? fs::absolute(file).lexically_normal()
+                                : call.context.required_environment().manifest_file();
+    }
+    if (section.empty()) throw call.args.misuse("name a section, or activate an environment");
+    const bool is_standard = call.scope.empty() || call.scope == "user" || call.scope == "system";
+    const config::Scopes scopes =
+        is_standard ? config::Scopes::standard(config::Home::from_environment(), {})
+                    : call.context.scopes();
+    return config::file_of(config::place_of(config::scope_named(scopes, call.scope)), section);
+}
+
+int edit_settings(ConfigCall call) {
+    std::string section;
+    bool only_print = false;
+    call.args.example("weft config edit packages");
+    call.args.flag("--print-file", only_print, "only say which file it is");
+    call.args.positional("SECTION", section,
+                         "such as packages; an environment has all in one file");
+    call.parse();
+    if (!section.empty()) require_section(section);
+    const fs::path file = file_to_edit(call, section);
+    if (only_print) {
+        fmt::print("{}\n", file.native());
+        return 0;
+    }
+    make_folders(file.parent_path());
+    edit_file(file);
+    return 0;
+}
+
 int list_sections(ConfigCall call) {
     call.args.example("weft config list");
     call.args.parse();
@@ -286,6 +323,7 @@ int run_config(Arguments& args, Context& context) {
         {{"blame", "show them with the file and line of each"}, blame_settings},
         {{"add", "set a value, or add it to a list"}, add_settings},
         {{"remove", "take a key or a value out", nullptr, "rm"}, remove_settings},
+        {{"edit", "open a file of settings in your editor"}, edit_settings},
         {{"list", "name the sections"}, list_sections},
         {{"scopes", "name the scopes, strongest first"}, list_scopes},
         {{"import-spack", "adopt Spack's settings, leaving them as they are"}, import_spack},
