@@ -40,6 +40,26 @@ def test_find_adds_each_compiler_once_and_keeps_comments(weft, tmp_path):
     assert weft("compiler", "list").stdout == "gcc@7.10\n"
 
 
+def test_remove_takes_out_one_compiler_or_all(weft, tmp_path):
+    kept = "packages:  # ours\n  zlib: {buildable: false}\n"
+    entries = [f"    - {{spec: gcc@{v}, prefix: /opt/{v}}}\n" for v in ("7", "7.1", "8.1")]
+    gcc = "  gcc:\n    externals:\n"
+    path = weft.configure("packages", kept + gcc + "".join(entries))
+    assert "several compilers" in weft("compiler", "remove", "gcc@7", status=1).stderr
+    assert "no compiler matches" in weft("compiler", "remove", "zlib", status=1).stderr
+    weft("compiler", "remove", "gcc@7.1")
+    assert path.read_text() == kept + gcc + entries[0] + entries[2]
+
+    program(tmp_path / "bin", "gcc", "9.1")
+    compiler = {"spec": "gcc@9.1", "paths": {"cc": str(tmp_path / "bin/gcc")}}
+    old = weft.configure("compilers", [{"compiler": compiler}])
+    assert "older form" in weft("compiler", "rm", "-a", "gcc", status=1).stderr
+    assert path.read_text() == kept + gcc + entries[0] + entries[2]
+    old.unlink()
+    weft("compiler", "rm", "-a", "gcc")
+    assert path.read_text() == kept
+
+
 def test_the_first_solve_finds_the_compilers_and_later_ones_start_no_python(weft, gcc_version):
     first = weft("spec", "--json", "libevent")
     assert re.search(f"Found .*gcc@{gcc_version}.*packages.yaml", first.stderr)

@@ -88,9 +88,9 @@ def test_an_install_with_no_network(weft, repo, world, tmp_path, locked):
     if locked:
         assert "weft concretize" in weft(*where, "mirror", "create", "-a", status=1).stderr
         weft(*where, "concretize")
-    weft(*where, "mirror", "create", "-D", "-d", world.mirror, *what)
+    weft(*where, "mirror", "create", "--private", "-D", "-d", world.mirror, *what)
     shutil.rmtree(world.origin.top)
-    carried = world.mirror.rename(tmp_path / "carried in")
+    carried = world.mirror.rename(tmp_path / "carried in for app%cce")
 
     inside = Weft(tmp_path / "inside")
     inside.use(repo)
@@ -194,3 +194,13 @@ def test_add_list_and_remove_keep_the_file(weft):
     weft("mirror", "remove", "near")
     assert "no mirror 'near'" in weft("mirror", "remove", "near", status=1).stderr
     assert path.read_text() == text
+
+
+def test_a_mirror_may_be_a_folder_or_a_url(weft):
+    urls = {"short": "file:/m/%61", "long": "file://localhost/m/b%2", "escaped": "file:///m/%25cc"}
+    weft.configure("mirrors", {"folder": "/m/app%cce", **urls})
+    weft("mirror", "add", "home", "~/m")
+    listed = weft("mirror", "list", env={"HOME": "/me"}).stdout.split()[2::3]
+    assert listed == [
+        f"file://{path}" for path in ("/me/m", "/m/app%25cce", "/m/a", "/m/b%252", "/m/%25cc")
+    ]

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "config/change.hpp"
 #include "config/place.hpp"
 #include "config/solver_settings.hpp"
 #include "recipe/detect.hpp"
@@ -56,15 +57,19 @@ int run_compiler_find(Arguments& args, Context& context) {
     return 0;
 }
 
+config::Packages packages_in_scope(Context& context, const std::optional<std::string>& scope) {
+    config::Scopes scopes = context.scopes();
+    if (scope) scopes.list = {config::scope_named(context.scopes(), *scope)};
+    return config::read_packages(scopes);
+}
+
 int run_compiler_list(Arguments& args, Context& context) {
     std::optional<std::string> scope;
     args.example("weft compiler list");
     args.option("--scope", "NAME", scope, "show only those of this scope");
     args.parse();
 
-    config::Scopes scopes = context.scopes();
-    if (scope) scopes.list = {config::scope_named(context.scopes(), *scope)};
-    const config::Packages packages = config::read_packages(scopes);
+    const config::Packages packages = packages_in_scope(context, scope);
     std::vector<std::vector<std::string>> rows;
     for (const config::External* compiler : compilers_in(packages, context.index())) {
         rows.push_back({label_of(*compiler), compiler->location.prefix, compiler->origin.str()});
@@ -86,16 +91,68 @@ int run_compiler_list(Arguments& args, Context& context) {
     return 0;
 }
 
+void erase_compiler(config::Document& document, const config::External& compiler) {
+    const std::string& name = compiler.spec.name;
+    const config::Document::Path path{"packages", name, "externals"};
+    const config::Value* externals = document.find(path);
+    for (std::size_t at = 0; externals != nullptr && at < externals->items.size(); ++at) {
+        const std::string& written = externals->items[at].required("spec").text();
+        if (config::external_from({name, written}, {}).spec.str() != compiler.spec.str()) continue;
+        if (externals->items.size() > 1) return document.erase(path, at);
+        config::remove_setting(document, join(path, ":"));  // and the keys that it leaves empty
+        return;
+    }
+    throw Error(compiler.origin, label_of(compiler) + " is written in an older form",
+                "delete its entry there");
+}
+
+int run_compiler_remove(Arguments& args, Context& context) {
+    std::optional<std::string> scope;
+    std::string text;
+    bool all = false;
+    args.example("weft compiler remove gcc@12.2.0");
+    args.flag("-a,--all", all, "remove every compiler that matches");
+    args.option("--scope", "NAME", scope, "look only in this scope");
+    args.positional("SPEC", text, "the compiler to forget; its files stay", Presence::required);
+    args.parse();
+
+    const spec::Spec wanted = spec::Spec::parse(text);
+    const config::Packages packages = packages_in_scope(context, scope);
+    auto matches = compilers_in(packages, context.index());
+    std::erase_if(matches, [&](const auto* each) { return !each->spec.satisfies(wanted); });
+    if (matches.empty())
+        throw Error(fmt::format("no compiler matches '{}'", text), "see `weft compiler list`");
+    if (matches.size() > 1 && !all) {
+        std::string message = fmt::format("several compilers match '{}':", text);
+        for (const auto* each : matches)
+            message += fmt::format("\n  {}  {}", label_of(*each), each->origin.str());
+        throw Error(message, "name one, or remove them all with -a");
+    }
+    // Every removal is tried before any is written.
+    for (const bool writing : {false, true}) {
+        for (const auto* each : matches) {
+            config::edit_section(each->origin.file, "packages", [&](config::Document& document) {
+                erase_compiler(document, *each);
+                return writing;
+            });
+            if (writing)
+                info(fmt::format("Removed {} from {}", label_of(*each), each->origin.file));
+        }
+    }
+    return 0;
+}
+
 int run_compiler(Arguments& args, Context& context) {
     args.example("weft compiler find");
     return args.dispatch(
         {{"find", "look for compilers and add them to packages.yaml", run_compiler_find, "add"},
-         {"list", "list the compilers that a solve can use", run_compiler_list, "ls"}},
+         {"list", "list the compilers that a solve can use", run_compiler_list, "ls"},
+         {"remove", "take a compiler out of the settings", run_compiler_remove, "rm"}},
         context);
 }
 
 }  // namespace
 
-extern const Command compiler_command{"compiler", "find and list compilers", run_compiler};
+extern const Command compiler_command{"compiler", "find, list and remove compilers", run_compiler};
 
 }  // namespace weft::cli

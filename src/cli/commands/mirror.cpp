@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
+#include "config/file_url.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
 
@@ -21,8 +22,9 @@ constexpr const char* mirror_scope_help =
 
 // A folder is made absolute, since it is typed here and read from elsewhere.
 std::string mirror_url(const std::string& text) {
-    const bool is_folder = text.find("://") == std::string::npos && !text.starts_with('$');
-    return is_folder ? "file://" + fs::absolute(text).lexically_normal().string() : text;
+    if (config::is_remote(text) || text.starts_with("file:/") || text.find_first_of("$~") == 0)
+        return text;
+    return config::file_url(fs::absolute(text).lexically_normal());
 }
 
 int run_mirror_create(Arguments& args, Context& context) {
@@ -37,6 +39,8 @@ int run_mirror_create(Arguments& args, Context& context) {
     args.flag("-a,--all", all, "all that the environment needs, as with no spec");
     args.flag("-D,--dependencies", with_dependencies, "also what the specs depend on");
     args.flag("--no-checksum", unchecked, "accept a source for which the recipe has no checksum");
+    args.flag(
+        "--private", [] {}, "also what may not be redistributed, as is always done");
     add_solve_options(args, solving);
     args.positional("SPEC", words, "what to put in it");
     args.parse();
@@ -47,8 +51,8 @@ int run_mirror_create(Arguments& args, Context& context) {
     auto job = fetching_job(context);
     job.purpose = source::Purpose::mirror;
     job.require_checksum = !unchecked;
-    if (folder.starts_with("file://")) folder.erase(0, std::string_view("file://").size());
-    if (folder.find("://") != std::string::npos) throw args.misuse("a mirror is made in a folder");
+    if (config::is_remote(folder)) throw args.misuse("a mirror is made in a folder");
+    folder = config::path_in(folder);
     job.mirror = folder.empty() ? job.places.cache : fs::absolute(folder).lexically_normal();
     const auto nodes = nodes_to_gather(context, words, with_dependencies, solving);
     make_folders(job.mirror);
