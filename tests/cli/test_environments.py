@@ -154,6 +154,13 @@ def test_edits_keep_comments_and_layout(environment):
     assert env.manifest.read_text() == before
 
 
+def test_remove_says_what_a_matrix_still_gives(environment):
+    env = environment("specs: [lib, app, {matrix: [[lib], ['@1.0']]}]\n")
+    assert "still has lib@1.0" in env("remove", "lib").stderr
+    assert "still has" not in env("remove", "app").stderr
+    assert env.wanted() == ["lib@1.0"]
+
+
 def test_commands_at_once_lose_no_edit(weft, environment):
     env = environment("specs: []")
     specs = [f"{name}@{version}" for name in ("lib", "tool", "app") for version in ("1.0", "2.0")]

@@ -3,22 +3,37 @@
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/environment_edit.hpp"
 
 namespace weft::cli {
 namespace {
 
-Error not_in_list(const spec::Spec& query, const std::string& list,
-                  const std::vector<env::Group>& groups) {
-    for (const env::Group& group : groups) {
-        for (const env::Wanted& wanted : group.specs) {
-            if (!wanted.spec.satisfies(query)) continue;
-            return {wanted.origin,
-                    fmt::format("{} is written here, not in {}", wanted.spec.str(), list),
-                    "name its definition with -l; a matrix or a group is changed in an editor"};
-        }
+constexpr const char* removal_hint =
+    "name its definition with -l; a matrix or a group is changed in an editor";
+
+std::vector<env::Wanted> wanted_matching(const spec::Spec& query, Context& context) {
+    std::vector<env::Wanted> matches;
+    for (const env::Group& group : groups_in(context)) {
+        std::ranges::copy_if(group.specs, std::back_inserter(matches),
+                             [&](const env::Wanted& each) { return each.spec.satisfies(query); });
     }
-    return Error(fmt::format("nothing in {} matches {}", list, query.str()));
+    return matches;
+}
+
+Error not_in_list(const spec::Spec& query, const std::string& list, Context& context) {
+    const auto elsewhere = wanted_matching(query, context);
+    if (elsewhere.empty()) return Error(fmt::format("nothing in {} matches {}", list, query.str()));
+    const env::Wanted& first = elsewhere.front();
+    return {first.origin, fmt::format("{} is written here, not in {}", first.spec.str(), list),
+            removal_hint};
+}
+
+void warn_if_still_wanted(const spec::Spec& query, Context& context) {
+    std::vector<std::string> left;
+    for (const env::Wanted& each : wanted_matching(query, context)) left.push_back(each.spec.str());
+    if (left.empty()) return;
+    warn(fmt::format("the environment still has {}: {}", join(left, ", "), removal_hint));
 }
 
 int run_remove(Arguments& args, Context& context) {
@@ -50,12 +65,15 @@ int run_remove(Arguments& args, Context& context) {
             const auto matches = remove_from_list(manifest, list, [&](const spec::Spec& item) {
                 return query.hash.empty() ? item.satisfies(query) : item == query;
             });
-            if (matches.empty()) throw not_in_list(query, list, groups_in(context));
+            if (matches.empty()) throw not_in_list(query, list, context);
             removed.insert(removed.end(), matches.begin(), matches.end());
         }
         return !removed.empty();
     });
     for (const std::string& item : removed) info(fmt::format("removed {} from {}", item, list));
+    for (const spec::Spec& query : queries) {
+        if (list == "specs" && !query.name.empty()) warn_if_still_wanted(query, context);
+    }
     if (force && edit.unlock_unwanted() > 0) edit.finish();
     return 0;
 }
