@@ -4,6 +4,7 @@
 
 #include "base/terminal.hpp"
 #include "cli/context.hpp"
+#include "cli/package_access.hpp"
 #include "cli/shell_script.hpp"
 #include "cli/views.hpp"
 #include "env/load.hpp"
@@ -33,6 +34,7 @@ modules::RunTime run_time_for(Context& context, const modules::Settings& setting
     modules::RunTime run_time{.changes = [&context, record](const spec::NodePtr& node) {
         return env::own_changes(node, context.store(), record);
     }};
+    run_time.access = access_from(context.scopes(), false);
     if (settings.view.empty()) return run_time;
 
     const env::View view = chosen_view(context, settings.view).value();

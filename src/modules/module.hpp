@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "modules/naming.hpp"
+#include "store/access.hpp"
 
 namespace weft::modules {
 
@@ -23,6 +24,8 @@ struct RunTime {
     std::function<std::vector<env::Change>(const spec::NodePtr&)> changes;
     // Where the install is seen in the view of `use_view`; empty if it is not.
     std::function<std::string(const spec::Node&)> in_view;
+    // Who may read and write a package's files, and so its module; nothing leaves it to the umask.
+    std::function<std::optional<store::Access>(std::string_view package)> access;
 };
 
 // Of an install that is not excluded. It points into `naming`.

@@ -1,6 +1,7 @@
 #include "modules/tree.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <map>
@@ -19,7 +20,28 @@ namespace {
 struct Draft {
     const Place* place = nullptr;
     std::string text;
+    std::optional<store::Access> access;
 };
+
+Draft draft_of(const store::Install& install, Naming& naming, const RunTime& run_time) {
+    const Module module = describe(install, naming, run_time);
+    return {module.place, text_of(module, naming.settings().kind),
+            run_time.access(install.node->name)};
+}
+
+void put_module(const Draft& draft, const std::optional<std::string>& present) {
+    const fs::path& file = draft.place->file;
+    if (present != draft.text) {
+        // What only a group may read is never open to all.
+        AtomicFile written(file, draft.access ? draft.access->mode & 0666U : 0666U);
+        written.write(draft.text);
+        written.commit();
+    }
+    // One that another administrator wrote is not ours to change.
+    struct stat status {};
+    if (draft.access && ::stat(file.c_str(), &status) == 0 && status.st_uid == ::geteuid())
+        store::grant(file, *draft.access);
+}
 
 fs::path default_link(const Place& place) {
     return place.file.parent_path() / "default";
@@ -51,8 +73,9 @@ void set_hidden(const Place& place, Kind kind, bool hidden) {
 }
 
 void publish(const std::vector<Draft>& drafts, Kind kind) {
-    for (const auto& [place, text] : drafts) {
-        if (text_at(place->file) != text) write_file(place->file, text);
+    for (const Draft& draft : drafts) {
+        const Place* place = draft.place;
+        put_module(draft, text_at(place->file));
         set_hidden(*place, kind, place->hidden);
         if (place->is_default) make_default(*place);
     }
@@ -116,10 +139,8 @@ std::size_t refresh(const std::vector<store::Install>& installs, Naming& naming,
 
     std::vector<Draft> drafts;
     drafts.reserve(wanted.size());
-    for (const store::Install& install : wanted) {
-        const Module module = describe(install, naming, run_time);
-        drafts.push_back({module.place, text_of(module, kind)});
-    }
+    for (const store::Install& install : wanted)
+        drafts.push_back(draft_of(install, naming, run_time));
     if (others == Others::remove) {
         std::set<fs::path> files;
         for (const Draft& draft : drafts) files.insert(draft.place->file);
@@ -137,7 +158,7 @@ void add_missing(const std::vector<store::Install>& installs, Naming& naming,
         if (place.excluded) continue;
         const auto present = text_at(place.file);
         if (!present) {
-            publish({{&place, text_of(describe(install, naming, run_time), kind)}}, kind);
+            publish({draft_of(install, naming, run_time)}, kind);
         } else if (owner_of(*present) != install.node->hash) {
             warn(fmt::format("{} has no module, because {} is taken; see `weft module {} refresh`",
                              spec::format(*install.node, spec::short_format), place.file.native(),

@@ -186,6 +186,18 @@ def test_enabled_modules_come_and_go_with_installs(weft, repo):
     assert not any(path.parent.exists() for path in made)
 
 
+def test_a_module_takes_its_packages_permissions(weft, repo):
+    add(repo, "tool", 'version("1")')
+    weft.configure("modules", {"default": {"enable": ["tcl"]}})
+    weft.configure("packages", {"tool": {"permissions": {"read": "group", "write": "group"}}})
+    weft("install", "tool")
+    file = Path(weft("module", "tcl", "find", "--full-path", "tool").stdout.strip())
+    assert file.stat().st_mode & 0o777 == 0o660
+    weft.configure("packages", {"all": {"permissions": {"read": "world"}}})
+    weft("module", "tcl", "refresh", "-y")
+    assert file.stat().st_mode & 0o777 == 0o644
+
+
 @pytest.mark.parametrize("system", SYSTEMS, indirect=True)
 def test_an_external_given_by_a_module(weft, repo, tmp_path, system):
     add(repo, "vendor", 'version("8")')
