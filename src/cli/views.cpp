@@ -11,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/shell_script.hpp"
+#include "cli/virtuals.hpp"
 #include "config/place.hpp"
 #include "config/solver_settings.hpp"
 
@@ -82,7 +83,7 @@ std::vector<env::View> views_of(Context& context) {
     std::vector<env::View> views;
     for (auto& settings : env::read_views(context.scopes(), environment)) {
         views.emplace_back(environment, std::move(settings),
-                           config::read_prefix_inspections(context.scopes()));
+                           config::read_prefix_inspections(context.scopes()), provides_in(context));
     }
     return views;
 }

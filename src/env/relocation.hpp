@@ -23,10 +23,21 @@ public:
 
     [[nodiscard]] std::string of(std::string_view text) const;
 
-    // Rewrites the text files and links under `folder`, which is or will be the root.
+    // For a program, whose offsets must hold: a place is led by as many slashes as make it the
+    // length of the prefix. A prefix that is shorter than its place stays.
+    [[nodiscard]] std::string in_place(std::string_view bytes) const;
+
+    // Rewrites the text files, ELF files and links under `folder`, which is or will be the root.
+    // Warns if some ELF file still names a member's prefix.
     void rewrite(const std::filesystem::path& folder) const;
 
 private:
+    using Replacement =
+        std::function<std::string(const std::string& prefix, const std::string& place)>;
+
+    [[nodiscard]] std::string replaced(std::string_view text, const Replacement& replacement) const;
+    [[nodiscard]] bool move_program(const std::filesystem::path& file) const;  // all of it?
+
     std::filesystem::path root_;
     std::map<std::string, std::string, std::less<>> places_;  // by prefix
     std::string common_;                                      // what all prefixes start with

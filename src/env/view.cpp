@@ -84,10 +84,11 @@ void refuse_occupied_root(const fs::path& root) {
 }
 
 View::View(const Environment& environment, ViewSettings settings,
-           std::vector<config::Inspection> inspections)
+           std::vector<config::Inspection> inspections, spec::Provides provides)
     : lock_file_(environment.lock_file()),
       settings_(std::move(settings)),
-      inspections_(std::move(inspections)) {}
+      inspections_(std::move(inspections)),
+      provides_(std::move(provides)) {}
 
 std::optional<ViewRecord> View::record() const {
     const fs::path file = settings_.root / view_record_file;
@@ -126,7 +127,7 @@ Membership View::membership(const store::Store& store, const Recorder& recorder)
             nodes.push_back(root.node);
         }
     }
-    return members_of(settings_, nodes, store, recorder);
+    return members_of(settings_, nodes, store, recorder, provides_);
 }
 
 std::vector<Change> View::changes(const Membership& membership, const store::Store& store,

@@ -29,7 +29,7 @@ void refuse_occupied_root(const std::filesystem::path& root);
 class View {
 public:
     View(const Environment& environment, ViewSettings settings,
-         std::vector<config::Inspection> inspections);
+         std::vector<config::Inspection> inspections, spec::Provides provides);
 
     [[nodiscard]] const ViewSettings& settings() const { return settings_; }
 
@@ -56,6 +56,7 @@ private:
     std::filesystem::path lock_file_;
     ViewSettings settings_;
     std::vector<config::Inspection> inspections_;
+    spec::Provides provides_;
 };
 
 }  // namespace weft::env

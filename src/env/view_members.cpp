@@ -10,6 +10,7 @@
 #include "base/terminal.hpp"
 #include "build/worker.hpp"
 #include "spec/format.hpp"
+#include "spec/path_format.hpp"
 
 namespace weft::env {
 namespace {
@@ -39,15 +40,17 @@ Traits traits_of(const spec::NodePtr& node, const store::Store& store, const Rec
 }
 
 // An extension lies where the package that it extends does.
-fs::path projected(const ViewSettings& view, const spec::Node& node, const Traits& traits) {
+fs::path projected(const ViewSettings& view, const spec::Node& node, const Traits& traits,
+                   const spec::Provides& provides) {
     const spec::Node* placed = &node;
     for (const auto& edge : node.dependencies) {
         if (edge.node->hash == traits.extendee) placed = edge.node.get();
     }
     for (const auto& [when, pattern] : view.projections) {
-        if (!placed->satisfies(when)) continue;
+        if (!placed->satisfies(when, provides)) continue;
         fs::path folder;
-        for (const auto& part : fs::path(spec::format(*placed, pattern)).relative_path()) {
+        for (const std::string& written : spec::folders_of(pattern)) {
+            const std::string part = spec::as_file_name(spec::format(*placed, written));
             if (part == "..") {
                 throw Error(fmt::format("the projection '{}' leads out of the view", pattern));
             }
@@ -75,14 +78,17 @@ void refuse_namesakes(const std::vector<Member>& members) {
 }  // namespace
 
 Membership members_of(const ViewSettings& view, const std::vector<spec::NodePtr>& roots,
-                      const store::Store& store, const Recorder& record) {
+                      const store::Store& store, const Recorder& record,
+                      const spec::Provides& provides) {
     auto nodes = spec::postorder({roots.rbegin(), roots.rend()}, view.follow);
     std::ranges::reverse(nodes);
 
     Membership result;
     std::map<std::string, const spec::Node*> newest_runtimes;
     for (const auto& node : nodes) {
-        const auto matches = [&](const spec::Spec& wanted) { return node->satisfies(wanted); };
+        const auto matches = [&](const spec::Spec& wanted) {
+            return node->satisfies(wanted, provides);
+        };
         if (!view.select.empty() && std::ranges::none_of(view.select, matches)) continue;
         if (std::ranges::any_of(view.exclude, matches)) continue;
         if (!store.has(*node)) {
@@ -91,8 +97,8 @@ Membership members_of(const ViewSettings& view, const std::vector<spec::NodePtr>
             result.externals.push_back(node);
         } else {
             const Traits traits = traits_of(node, store, record);
-            result.members.push_back(
-                {node, store.prefix(*node), projected(view, *node, traits), traits.has_hook});
+            result.members.push_back({node, store.prefix(*node),
+                                      projected(view, *node, traits, provides), traits.has_hook});
             if (!traits.is_runtime) continue;
             const spec::Node*& newest = newest_runtimes[node->name];
             if (newest == nullptr || newest->version.key() < node->version.key()) {

@@ -28,6 +28,7 @@ struct Membership {
 
 // Throws an Error if two builds of one package would lie in the same folder.
 Membership members_of(const ViewSettings& view, const std::vector<spec::NodePtr>& roots,
-                      const store::Store& store, const Recorder& record);
+                      const store::Store& store, const Recorder& record,
+                      const spec::Provides& provides);
 
 }  // namespace weft::env

@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "spec/path_format.hpp"
+
 namespace weft::modules {
 namespace {
 
@@ -36,7 +38,7 @@ std::string compiler_folder(const spec::Node* compiler, const Settings& settings
                              ? compiler->external && !compiler->external->prefix.empty() &&
                                    env::is_system_path(compiler->external->prefix)
                              : matcher.matches_any(*compiler, settings.core_compilers);
-    return is_core ? "Core" : compiler->name + '/' + compiler->version.str();
+    return is_core ? "Core" : compiler->name + '/' + spec::as_file_name(compiler->version.str());
 }
 
 std::string provider_folder(const spec::Node& provider) {
@@ -66,7 +68,7 @@ Tie tie_to(const std::string& level, const spec::Node& node, const Settings& set
 }  // namespace
 
 std::string provider_version(const spec::Node& node) {
-    return node.version.str() + '-' + node.hash.substr(0, 7);
+    return spec::as_file_name(node.version.str()) + '-' + node.hash.substr(0, 7);
 }
 
 Standing standing_of(const spec::Node& node, const Settings& settings, const Matcher& matcher) {

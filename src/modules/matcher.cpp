@@ -1,40 +1,23 @@
 #include "modules/matcher.hpp"
 
+#include "recipe/of_node.hpp"
+
 namespace weft::modules {
 
 Matcher::Matcher(const recipe::Catalog& catalog)
     : catalog_(catalog), compilers_(catalog.tagged("compiler")) {}
 
 const recipe::Recipe* Matcher::recipe_of(const spec::Node& node) const {
-    try {
-        const recipe::Recipe* own = catalog_.find(node.name, node.repo);
-        return own != nullptr ? own : catalog_.find(node.name);
-    } catch (const Error&) {
-        return nullptr;
-    }
+    return recipe::recipe_of_node(catalog_, node);
 }
 
 bool Matcher::is_compiler(const spec::Node& node) const {
     return std::ranges::count(compilers_, node.name) > 0;
 }
 
-bool Matcher::provides(const spec::Node& node, const spec::Spec& wanted) const {
-    if (std::ranges::count(catalog_.providers(wanted.name), node.name) == 0) return false;
-    const recipe::Recipe* recipe = recipe_of(node);
-    if (recipe == nullptr) return false;
-    const spec::Spec bare{.name = wanted.name, .versions = wanted.versions};
-    const auto fits = [&](recipe::SpecId id) {
-        return recipe->specs[id].name == bare.name && recipe->specs[id].intersects(bare);
-    };
-    return std::ranges::any_of(recipe->provides, [&](const recipe::ProvidesDef& offer) {
-        return std::ranges::any_of(offer.virtuals, fits) &&
-               node.satisfies(recipe->specs[offer.when]);
-    });
-}
-
 bool Matcher::matches(const spec::Node& node, const spec::Spec& wanted) const {
     return node.satisfies(wanted, [this](const spec::Node& provider, const spec::Spec& offered) {
-        return provides(provider, offered);
+        return recipe::node_provides(catalog_, provider, offered);
     });
 }
 

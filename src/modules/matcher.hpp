@@ -34,8 +34,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool provides(const spec::Node& node, const spec::Spec& wanted) const;
-
     const recipe::Catalog& catalog_;
     std::vector<std::string_view> compilers_;
 };

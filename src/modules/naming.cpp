@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "base/text.hpp"
+#include "spec/path_format.hpp"
 
 namespace weft::modules {
 namespace {
@@ -20,26 +19,6 @@ std::string with_folders_outside(std::string text) {
                      "prefix}/" + replace_all(text.substr(start, end - start), ".", "/"));
     }
     return text;
-}
-
-// At each slash that is outside a field.
-std::vector<std::string> folders_of(std::string_view projection) {
-    std::vector<std::string> parts(1);
-    bool in_field = false;
-    for (const char c : projection) {
-        if (c == '{' || c == '}') in_field = c == '{';
-        if (c == '/' && !in_field) {
-            parts.emplace_back();
-        } else {
-            parts.back() += c;
-        }
-    }
-    return parts;
-}
-
-bool is_awkward(unsigned char c) {
-    return std::isalnum(c) == 0 &&
-           std::string_view("_+.-").find(static_cast<char>(c)) == std::string_view::npos;
 }
 
 }  // namespace
@@ -60,9 +39,8 @@ std::string Naming::fill(const Pattern& pattern, const spec::Node& node) const {
 std::string Naming::name_for(const spec::NodePtr& node, const Place& place) const {
     const Pattern& projection = *matcher_.first(*node, settings_.projections);
     std::vector<std::string> folders;
-    for (std::string& part : folders_of(projection.text)) {
-        std::string folder = fill({std::move(part), projection.origin}, *node);
-        std::ranges::replace_if(folder, is_awkward, '_');
+    for (std::string& part : spec::folders_of(projection.text)) {
+        std::string folder = spec::as_file_name(fill({std::move(part), projection.origin}, *node));
         if (!folder.empty() && folder != ".") folders.push_back(std::move(folder));
     }
 

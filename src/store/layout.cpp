@@ -2,23 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "base/error.hpp"
 #include "spec/format.hpp"
+#include "spec/path_format.hpp"
 
 namespace weft::store {
 namespace {
 
-// A git ref may hold `/` and `=`, and a spec.json anything.
-std::string as_file_name(std::string name) {
-    for (char& c : name) {
-        if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '.' && c != '-' && c != '+') {
-            c = '_';
-        }
-    }
-    return name;
-}
+using spec::as_file_name;
 
 // Folders that bring the root to `length` characters, named as tools that relocate expect.
 std::filesystem::path padding(const std::filesystem::path& root, std::size_t length) {
@@ -34,18 +25,11 @@ std::filesystem::path padding(const std::filesystem::path& root, std::size_t len
 // Each folder is formatted by itself, so that no value can add one or lead out of the root.
 std::filesystem::path project(const spec::Node& node, std::string_view pattern) {
     std::filesystem::path place;
-    std::size_t begin = 0;
-    bool in_field = false;
-    for (std::size_t i = 0; i <= pattern.size(); ++i) {
-        if (i < pattern.size()) {
-            if (pattern[i] == '{' || pattern[i] == '}') in_field = pattern[i] == '{';
-            if (pattern[i] != '/' || in_field) continue;
-        }
-        const auto name = as_file_name(spec::format(node, pattern.substr(begin, i - begin)));
+    for (const std::string& part : spec::folders_of(pattern)) {
+        const auto name = as_file_name(spec::format(node, part));
         if (name.starts_with('.'))
             throw Error("a folder's name, '" + name + "', starts with a dot");
         if (!name.empty()) place /= name;
-        begin = i + 1;
     }
     if (place.empty()) throw Error("it comes to nothing");
     return place;

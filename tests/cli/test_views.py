@@ -26,6 +26,7 @@ RECIPES = {
         symlink("lib", prefix.lib64)
         symlink("..", prefix.lib.up)
     version("2.0")
+    provides("blas")
     """,
     "app": """
         self.put("bin/app", spec["lib"].prefix)
@@ -33,6 +34,15 @@ RECIPES = {
         self.put("share/licence", "same")
         self.put("share/note", "app")
     depends_on("lib")
+    """,
+    "real": """
+        self.put("word.c", "int word(void) { return 42; }")
+        self.put("main.c", "int word(void); int main(void) { return word(); }")
+        mkdirp(prefix.bin, prefix.lib)
+        gcc = which("gcc", required=True)
+        gcc("-shared", "-fPIC", prefix.join("word.c"), "-o", prefix.lib.join("libword.so"))
+        link = [f"-L{prefix.lib}", "-lword", f"-Wl,-rpath,{prefix.lib}"]
+        gcc(prefix.join("main.c"), *link, "-o", prefix.bin.real)
     """,
     "odd": '\n        self.put("bin/app/inside")',
     "sour": """
@@ -134,6 +144,10 @@ def test_a_folder_that_is_not_a_view_is_left_alone(make, stack, tmp_path):
         ({"link": "roots"}, ["app-1.0"]),
         ({"link": "run"}, ["app-1.0"]),
         ({"select": ["lib"]}, ["lib-2.0"]),
+        ({"select": ["blas"]}, ["lib-2.0"]),
+        ({"exclude": ["blas"]}, ["app-1.0"]),
+        ({"projections": {"all": "{name}", "blas": "maths"}}, ["app", "maths"]),
+        ({"projections": {"all": "{name}{@version}"}}, ["app_1.0", "lib_2.0"]),
         ({"exclude": ["@2"]}, ["app-1.0"]),
         ({"group": "default"}, ["app-1.0", "lib-2.0"]),
         ({"projections": {"all": "{name}", "^lib": "with/{name}"}}, ["lib", "with"]),
@@ -154,6 +168,21 @@ def test_copies_are_relocated_and_hard_links_are_not(make, stack, tmp_path):
     make(["app ^lib@2"], link_type="hardlink")
     assert (view / "lib/liba.so").samefile(f"{lib}/lib/liba.so")
     assert not (view / "lib/liba.so").is_symlink()
+
+
+def test_a_copied_program_runs_without_the_store(make, stack, tmp_path):
+    assert "still needs the store" not in make(["real"], link_type="copy")
+    assert "too long for 1 binary file" in make(["real"], link_type="copy", root="w" * 200)
+    stack("-E", "uninstall", "-y", "real")
+    assert subprocess.run([tmp_path / "v/bin/real"], env={}).returncode == 42
+
+
+def test_a_virtual_names_its_provider_in_a_lock(make, stack, tmp_path):
+    make(["app", "sour"], select=["app"])
+    stack("-e", tmp_path, "install", "blas")
+    stack("-e", tmp_path, "deconcretize", "-y", "blas")
+    roots = json.loads((tmp_path / "spack.lock").read_text())["roots"]
+    assert [root["spec"] for root in roots] == ["sour"]
 
 
 @pytest.mark.parametrize(
@@ -229,3 +258,6 @@ def test_a_view_outside_any_environment(stack, tmp_path):
     assert (tmp_path / "v/bin/app").read_text() == str(tmp_path / "v")
     stack("view", "symlink", "--no-dependencies", tmp_path / "w", "app")
     assert sorted(os.listdir(tmp_path / "w")) == ["bin", "lib64", "share"]
+    for name, option in {"x": ("-d", "no"), "y": ("-e", "lib")}.items():
+        stack("view", *option, "symlink", "-i", tmp_path / name, "app")
+        assert sorted(os.listdir(tmp_path / name)) == ["bin", "lib64", "share"]

@@ -12,5 +12,10 @@ TEST(Relocation, OnlyWholePrefixesMove) {
     EXPECT_EQ(Relocation({}, "/v").of("/s/a-1"), "/s/a-1");
 }
 
+TEST(Relocation, AProgramKeepsItsLength) {
+    const Relocation moved({{{}, "/s/a-1", ""}, {{}, "/s/b", "long"}}, "/v");
+    EXPECT_EQ(moved.in_place("/s/a-1/lib:/s/b/lib"), "/////v/lib:/s/b/lib");
+}
+
 }  // namespace
 }  // namespace weft::env

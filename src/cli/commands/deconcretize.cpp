@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/confirm.hpp"
 #include "cli/environment_edit.hpp"
+#include "cli/virtuals.hpp"
 
 namespace weft::cli {
 namespace {
@@ -31,13 +32,14 @@ int run_deconcretize(Arguments& args, Context& context) {
     if (words.empty() && !all) throw args.misuse("name a package, or give --all");
 
     EnvironmentEdit edit(context);
+    const auto provides = provides_in(context);
     std::vector<env::Root> doomed = words.empty() ? edit.lock().roots : std::vector<env::Root>();
     for (const spec::Spec& wanted : spec::Spec::parse_arguments(words)) {
         std::vector<env::Root> matches = edit.lock().roots;
         std::erase_if(matches, [&](const env::Root& root) {
             return std::ranges::none_of(
                 only_roots ? std::vector{root.node} : spec::postorder({root.node}),
-                [&](const spec::NodePtr& node) { return node->satisfies(wanted); });
+                [&](const spec::NodePtr& node) { return node->satisfies(wanted, provides); });
         });
         if (matches.empty()) warn("nothing that is locked matches " + wanted.str());
         if (matches.size() > 1 && !all) {

@@ -13,6 +13,7 @@
 #include "cli/gathering.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/module_files.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "solve/request.hpp"
@@ -43,12 +44,13 @@ void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& 
 }
 
 // The root that was asked for in these words, or else every locked node that matches.
-std::vector<spec::NodePtr> locked_as(const spec::Spec& wanted,
-                                     const std::vector<env::Root>& roots) {
+std::vector<spec::NodePtr> locked_as(const spec::Spec& wanted, const std::vector<env::Root>& roots,
+                                     const spec::Provides& provides) {
     if (const auto root = std::ranges::find(roots, wanted, &env::Root::wanted); root != roots.end())
         return {root->node};
     auto nodes = spec::postorder(env::nodes_of(roots));
-    std::erase_if(nodes, [&](const spec::NodePtr& node) { return !node->satisfies(wanted); });
+    std::erase_if(nodes,
+                  [&](const spec::NodePtr& node) { return !node->satisfies(wanted, provides); });
     if (!nodes.empty()) return nodes;
     throw Error("nothing in the environment matches " + wanted.str(),
                 "`weft install --add` adds it first; `weft -E install` installs it outside");
@@ -85,7 +87,7 @@ std::vector<spec::NodePtr> from_environment(Context& context, const std::vector<
     const auto roots = lock.all();
     auto nodes = specs.empty() ? env::nodes_of(roots) : std::vector<spec::NodePtr>();
     for (const spec::Spec& spec : wanted)
-        std::ranges::move(locked_as(spec, roots), std::back_inserter(nodes));
+        std::ranges::move(locked_as(spec, roots, provides_in(context)), std::back_inserter(nodes));
 
     edit.change_manifest(
         [&](config::Document& manifest) { return add_to_list(manifest, {"specs"}, added); });

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <array>
 
 #include "base/file.hpp"
 #include "cli/command.hpp"
@@ -6,18 +6,32 @@
 #include "cli/in_environment.hpp"
 #include "cli/shell_script.hpp"
 #include "cli/views.hpp"
+#include "cli/virtuals.hpp"
 
 namespace weft::cli {
 namespace {
 
-template <env::LinkType type>
-int make_view(Arguments& args, Context& context) {
+// Spack's scripts give these before the kind of link; they may also follow it.
+struct ViewChoice {
+    std::vector<std::string> excluded;
+    std::string dependencies = "true";
+
+    void declare(Arguments& args) {
+        args.option("-e,--exclude", "SPEC", excluded, "leave out what matches");
+        args.choice("-d,--dependencies", {"true", "false", "yes", "no"}, dependencies,
+                    "whether to take their dependencies too");
+    }
+};
+
+int make_view(Arguments& args, Context& context, env::LinkType type, const ViewChoice& earlier) {
+    ViewChoice choice{.dependencies = earlier.dependencies};
     std::string path;
     std::vector<std::string> words;
-    std::vector<std::string> excluded;
     bool alone = false;
     args.example("weft view symlink ~/mpi openmpi");
-    args.option("-e,--exclude", "SPEC", excluded, "leave out what matches");
+    choice.declare(args);
+    args.flag(
+        "-i,--ignore-conflicts", [] {}, "for scripts: files that clash only ever get a warning");
     args.flag("--no-dependencies", alone, "take only the installs named");
     args.positional("PATH", path, "a new or empty folder", Presence::required);
     args.positional("SPEC", words, "the installs", Presence::required);
@@ -26,14 +40,16 @@ int make_view(Arguments& args, Context& context) {
     env::ViewSettings view{
         .root = fs::weakly_canonical(fs::absolute(path)), .link_type = type, .link_dirs = false};
     if (!view.root.has_filename()) view.root = view.root.parent_path();
-    if (alone) view.follow = 0;
-    for (const auto& text : excluded) view.exclude.push_back(spec::Spec::parse(text));
+    if (alone || choice.dependencies == "false" || choice.dependencies == "no") view.follow = 0;
+    choice.excluded.insert(choice.excluded.end(), earlier.excluded.begin(), earlier.excluded.end());
+    for (const auto& text : choice.excluded) view.exclude.push_back(spec::Spec::parse(text));
     std::vector<spec::NodePtr> roots;
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
         roots.push_back(one_install(context, wanted).node);
     }
     const auto members =
-        env::members_of(view, roots, context.store(), recipe_runner(context)).members;
+        env::members_of(view, roots, context.store(), recipe_runner(context), provides_in(context))
+            .members;
 
     env::refuse_occupied_root(view.root);
     make_folders(view.root);
@@ -48,11 +64,16 @@ int make_view(Arguments& args, Context& context) {
 
 int run_view(Arguments& args, Context& context) {
     using env::LinkType;
+    constexpr std::array types{LinkType::symlink, LinkType::hardlink, LinkType::copy};
+    constexpr std::array commands{Command{"symlink", "of symbolic links", nullptr, "add"},
+                                  Command{"hardlink", "of hard links", nullptr, "hard"},
+                                  Command{"copy", "of relocated copies", nullptr, "relocate"}};
+    ViewChoice choice;
     args.example("weft view symlink ~/mpi openmpi");
-    return args.dispatch({{"symlink", "of symbolic links", make_view<LinkType::symlink>, "add"},
-                          {"hardlink", "of hard links", make_view<LinkType::hardlink>, "hard"},
-                          {"copy", "of relocated copies", make_view<LinkType::copy>, "relocate"}},
-                         context);
+    choice.declare(args);
+    const auto chosen = args.choose(commands);
+    const auto index = static_cast<std::size_t>(&chosen.command - commands.data());
+    return make_view(*chosen.arguments, context, types.at(index), choice);
 }
 
 }  // namespace
