@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "build/worker.hpp"
 #include "cli/context.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "env/environment.hpp"
@@ -45,14 +46,15 @@ std::vector<spec::NodePtr> whole_lock(Context& context, const env::Environment& 
 
 // Nothing unless every spec in `words` has a match.
 std::vector<spec::NodePtr> matches_in_lock(const env::Environment& environment,
-                                           const std::vector<std::string>& words) {
+                                           const std::vector<std::string>& words,
+                                           const spec::Provides& provides) {
     if (std::ranges::any_of(words, is_spec_file)) return {};
     const auto nodes = spec::postorder(env::nodes_of(env::read_lock(environment.lock_file())));
     std::vector<spec::NodePtr> matches;
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
         const auto before = matches.size();
         std::ranges::copy_if(nodes, std::back_inserter(matches),
-                             [&](const auto& node) { return node->satisfies(wanted); });
+                             [&](const auto& node) { return node->satisfies(wanted, provides); });
         if (matches.size() == before) return {};
     }
     return matches;
@@ -128,7 +130,7 @@ std::vector<spec::NodePtr> nodes_to_gather(Context& context, const std::vector<s
         nodes = whole_lock(context, context.required_environment());
     } else {
         if (const auto* environment = context.environment())
-            nodes = matches_in_lock(*environment, words);
+            nodes = matches_in_lock(*environment, words, provides_in(context));
         if (nodes.empty()) nodes = concretize(context, words, options);
     }
     if (with_dependencies || words.empty()) nodes = spec::postorder(nodes);

@@ -185,6 +185,11 @@ def test_a_virtual_names_its_provider_in_a_lock(make, stack, tmp_path):
     assert [root["spec"] for root in roots] == ["sour"]
 
 
+def test_a_virtual_names_its_provider_among_what_is_loaded(stack):
+    loaded = {"WEFT_LOADED_HASHES": ":".join(stack("find", "--format", "{hash}").stdout.split())}
+    assert stack("load", "--list", "blas", env=loaded).stdout == "lib@2.0\n"
+
+
 @pytest.mark.parametrize(
     "settings",
     [{}, {"link_type": "copy"}, {"link_type": "hardlink"}, {"projections": {"all": "{name}"}}],

@@ -13,6 +13,7 @@
 #include "cli/environments.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
+#include "cli/virtuals.hpp"
 #include "env/load.hpp"
 #include "spec/format.hpp"
 #include "spec/json.hpp"
@@ -154,7 +155,9 @@ Installs search(Context& context, const std::vector<std::string>& words, const F
     }
     for (const auto& node :
          spec::postorder(uninstalled ? env::nodes_of(roots) : std::vector<spec::NodePtr>())) {
-        const auto matches = [&](const spec::Spec& wanted) { return node->satisfies(wanted); };
+        const auto matches = [&](const spec::Spec& wanted) {
+            return node->satisfies(wanted, provides_in(context));
+        };
         if (!store.has(*node) && (specs.empty() || std::ranges::any_of(specs, matches)))
             installs.push_back({node});
     }

@@ -7,6 +7,7 @@
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/removing.hpp"
+#include "cli/virtuals.hpp"
 
 namespace weft::cli {
 namespace {
@@ -61,7 +62,9 @@ int run_gc(Arguments& args, Context& context) {
     const auto filters = spec::Spec::parse_arguments(words);
     auto doomed = context.store().all();
     std::erase_if(doomed, [&](const store::Install& install) {
-        const auto matches = [&](const spec::Spec& each) { return install.node->satisfies(each); };
+        const auto matches = [&](const spec::Spec& each) {
+            return install.node->satisfies(each, provides_in(context));
+        };
         return install.is_upstream || kept.contains(install.node->hash) ||
                (!filters.empty() && std::ranges::none_of(filters, matches));
     });

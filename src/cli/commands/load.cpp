@@ -11,13 +11,15 @@
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/shell_script.hpp"
+#include "cli/virtuals.hpp"
 #include "config/modules.hpp"
 #include "spec/format.hpp"
 
 namespace weft::cli {
 namespace {
 
-int list_loaded(const store::Store& store, const std::vector<spec::Spec>& specs) {
+int list_loaded(Context& context, const std::vector<spec::Spec>& specs) {
+    const store::Store& store = context.store();
     const std::string hashes = get_env(env::loaded_hashes_variable).value_or("");
     std::vector<store::Install> installs;
     for (const auto hash : split(hashes, ':')) {
@@ -25,7 +27,9 @@ int list_loaded(const store::Store& store, const std::vector<spec::Spec>& specs)
     }
     sort_installs(installs);
     for (const auto& install : installs) {
-        const auto matches = [&](const auto& wanted) { return install.node->satisfies(wanted); };
+        const auto matches = [&](const auto& wanted) {
+            return install.node->satisfies(wanted, provides_in(context));
+        };
         if (specs.empty() || std::ranges::any_of(specs, matches)) {
             fmt::print("{}\n", spec::format(*install.node, "{name}{@version}"));
         }
@@ -48,7 +52,7 @@ int run_load(Arguments& args, Context& context) {
 
     const auto& store = context.store();
     const auto specs = spec::Spec::parse_arguments(words);
-    if (list) return list_loaded(store, specs);
+    if (list) return list_loaded(context, specs);
     std::vector<spec::NodePtr> roots;
     roots.reserve(specs.size());
     for (const auto& wanted : specs) {

@@ -9,6 +9,7 @@
 #include "cli/environments.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/solving.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "env/lock.hpp"
 #include "recipe/index.hpp"
@@ -44,7 +45,7 @@ spec::NodePtr node_for(Context& context, const spec::Spec& wanted,
     if (const env::Environment* environment = context.environment()) {
         for (const auto& node :
              spec::postorder(env::nodes_of(env::read_lock(environment->lock_file())))) {
-            if (node->satisfies(wanted)) return node;
+            if (node->satisfies(wanted, provides_in(context))) return node;
         }
     }
     return concretize(context, words, {}).front();

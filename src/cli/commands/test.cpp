@@ -12,6 +12,7 @@
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "cli/listing.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 
@@ -174,7 +175,9 @@ int run_test_results(Arguments& args, Context& context) {
     const auto wanted = spec::Spec::parse_arguments(words);
     for (auto& suite : suites_named(context, names)) {
         std::erase_if(suite.results, [&](const TestResult& result) {
-            const auto fits = [&](const spec::Spec& each) { return result.node->satisfies(each); };
+            const auto fits = [&](const spec::Spec& each) {
+                return result.node->satisfies(each, provides_in(context));
+            };
             return !wanted.empty() && std::ranges::none_of(wanted, fits);
         });
         if (suite.results.empty()) continue;
