@@ -14,15 +14,15 @@ from typing import Any
 
 from spack import builder, roles
 from spack.environment_hooks import build_changes, load_modules
+from spack.error import InstallError
 from spack.hooks.sbang import filter_shebangs
 from spack.recipe_globals import set_globals
 from weft_worker import runenv, staging
-from weft_worker.job import Job, Report, describe
-from weft_worker.sources import patches_of
+from weft_worker.job import Job, Report, complaint
 from weft_worker.wrapper_variables import wrapper_variables
 
 
-def _set_up_environment(pkg: Any) -> None:
+def set_up_environment(pkg: Any) -> None:
     members = roles.for_build(pkg.spec)
     for spec, _ in members:
         load_modules(spec)
@@ -45,10 +45,21 @@ def _record_run_environment(spec: Any) -> None:
         document = runenv.record(spec)
     except Exception as error:
         # The install is sound. `weft load` will run the hooks again, and show this to its user.
-        print(f"==> The run environment was not recorded: {describe(error)['message']}")
+        print(f"==> The run environment was not recorded: {complaint(error)}")
         return
     with open(os.path.join(spec.package.stage.path, "run-env.json"), "w", encoding="utf-8") as file:
         json.dump(document, file)
+
+
+def _phases_to_run(name: str, phases: list[str], before: str, after: str) -> tuple[list[str], str]:
+    """Those that come before the stop; and where that is, unless the build is whole."""
+    if (chosen := before or after) and chosen not in phases:
+        raise InstallError(f"{name} has no phase '{chosen}', only {', '.join(phases) or 'none'}")
+    if before:
+        return phases[: phases.index(before)], f"before {before}"
+    if after and after != phases[-1]:
+        return phases[: phases.index(after) + 1], f"after {after}"
+    return phases, ""
 
 
 def _build(job: Job, report: Report) -> None:
@@ -61,27 +72,22 @@ def _build(job: Job, report: Report) -> None:
     pkg.run_tests = job.data.get("tests", False)
     pkg.stage = staging.assemble(spec, job)
     driver = builder.create(pkg)
+    phases, stop = _phases_to_run(spec.name, list(driver.phases), **job.data["stop"])
 
     inherited = dict(os.environ)
-    _set_up_environment(pkg)
+    set_up_environment(pkg)
     _save_environment(pkg.env_path, inherited)
 
-    if (site := job.site_source(spec)).get("prepare") and not spec.is_develop:
-        start_phase("prepare")
-        staging.prepare(pkg, site)
-    patches = patches_of(spec, job)
-    # A developer's folder outlives the build. Spack leaves the same mark in it.
-    mark = os.path.join(pkg.stage.source_path, ".spack_patched")
-    if (patches or hasattr(pkg, "patch")) and not (spec.is_develop and os.path.exists(mark)):
-        start_phase("patch")
-        staging.apply_patches(pkg, patches)
-        if spec.is_develop:
-            open(mark, "wb").close()
+    if job.data["patch"]:
+        staging.patch_once(pkg, job, start_phase)
     os.chdir(pkg.stage.source_path)
-    for phase in driver.phases:
+    for phase in phases:
         start_phase(phase)
         driver._run_phase(phase)
         pkg.tester.raise_failures()
+    if stop:
+        report(event="stop", where=stop)
+        return
     filter_shebangs(spec.prefix)
 
     os.environ.clear()

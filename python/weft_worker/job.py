@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import linecache
 import os
 import sys
 import traceback
@@ -39,10 +40,13 @@ class Job:
         for node, site in self.data.get("site", {}).items():
             _lay_over_recipe(self.nodes[node], site)
 
-    def run(self, work: Callable[[Job, Report], None]) -> int:
-        """Does work whose output is a log, and whose events and failure go to weft."""
+    def apply_settings(self) -> None:
         for name in ("jobs", "store", "wrapper", "keep_werror", "shared_linking"):
             setattr(settings, name, self.data.get(name, getattr(settings, name)))
+
+    def run(self, work: Callable[[Job, Report], None]) -> int:
+        """Does work whose output is a log, and whose events and failure go to weft."""
+        self.apply_settings()
         Executable.echo = True
         # Python's lines must reach the log in order with those of the programs that it starts.
         log = cast(io.TextIOWrapper, sys.stdout)
@@ -95,12 +99,14 @@ def describe(error: BaseException) -> dict[str, Any]:
         if spack.repo.is_repository_module(frame.f_globals.get("__name__", ""))
     ]
     in_recipes = [place for place in places if place[0].endswith("/package.py")]
-    file, line = (in_recipes or places or [("", 0)])[-1]
+    # That a build system ran the program which failed tells nobody anything.
+    in_command = isinstance(error, ProcessError)
+    file, line = (in_recipes or (not in_command and places) or [("", 0)])[-1]
     return {
         "message": str(error) if isinstance(error, SpackError) else _with_type(error),
         "file": file,
         "line": line,
-        "command": isinstance(error, ProcessError),
+        "command": in_command,
     }
 
 
@@ -108,7 +114,8 @@ def complaint(error: BaseException) -> str:
     """The same, as one message."""
     failure = describe(error)
     place = f"{failure['file']}:{failure['line']}: " if failure["file"] else ""
-    return place + failure["message"]
+    text = linecache.getline(failure["file"], failure["line"]).strip()
+    return f"{place}{failure['message']}" + (text and f"\n    {failure['line']} | {text}")
 
 
 def _with_type(error: BaseException) -> str:

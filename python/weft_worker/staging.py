@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+from collections.abc import Callable
 from typing import Any
 
 from spack import settings
@@ -15,7 +16,7 @@ from spack.stage import SOURCE_FOLDER, Stage
 from spack.util.executable import Executable, ProcessError, which
 from spack.util.filesystem import working_dir
 from weft_worker.job import Job
-from weft_worker.sources import WRAPPER_PACKAGE, resources_of, sources_of
+from weft_worker.sources import WRAPPER_PACKAGE, patches_of, resources_of, sources_of
 
 
 def _only_entry(folder: str) -> str | None:
@@ -56,10 +57,15 @@ def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:
     return stage
 
 
-def assemble(spec: Any, job: Job) -> Stage:
+def stage_of(spec: Any, job: Job) -> Stage:
     stage = Stage(job.data["stage"])
     if spec.is_develop:
         stage.source_path = spec.variants["dev_path"].value
+    return stage
+
+
+def assemble(spec: Any, job: Job) -> Stage:
+    stage = stage_of(spec, job)
     os.makedirs(stage.source_path, exist_ok=True)
     sources = {source["folder"]: source for source in sources_of(spec, job)}
     if not sources.get(SOURCE_FOLDER, {}).get("expand", True):
@@ -72,7 +78,7 @@ def assemble(spec: Any, job: Job) -> Stage:
     return stage
 
 
-def prepare(pkg: Any, site: dict[str, Any]) -> None:
+def _prepare(pkg: Any, site: dict[str, Any]) -> None:
     """Runs the command lines that a site gave with its source, each in a shell of its own."""
     for line in site["prepare"]:
         try:
@@ -93,7 +99,7 @@ def _downloaded(patch: Patch, folder: str) -> str:
     return path
 
 
-def apply_patches(pkg: Any, patches: dict[str, Patch]) -> None:
+def _apply_patches(pkg: Any, patches: dict[str, Patch]) -> None:
     """The patch files, then the recipe's own `patch` method."""
     for folder, patch in patches.items():
         path = patch.path or _downloaded(patch, os.path.join(pkg.stage.path, folder))
@@ -112,3 +118,26 @@ def apply_patches(pkg: Any, patches: dict[str, Patch]) -> None:
                 pkg.patch()
             except NoSuchMethodError:
                 print("==> patch() is not defined for this spec")
+
+
+def patch_once(pkg: Any, job: Job, start_phase: Callable[[str], None]) -> None:
+    """Prepares and patches the source, unless an earlier command has."""
+    spec, stage = pkg.spec, pkg.stage
+    site = {} if spec.is_develop else job.site_source(spec)
+    patches = patches_of(spec, job)
+    has_patches = patches or hasattr(pkg, "patch")
+    # A developer's folder outlives the stage. Spack leaves the same mark in it.
+    mark = os.path.join(stage.source_path if spec.is_develop else stage.path, ".spack_patched")
+    if not (site.get("prepare") or has_patches) or os.path.exists(mark):
+        return
+    # Without this file weft unpacks anew, as it must after half of a patch.
+    unpacked = os.path.join(stage.path, ".weft-unpacked")
+    os.remove(unpacked)
+    if site.get("prepare"):
+        start_phase("prepare")
+        _prepare(pkg, site)
+    if has_patches:
+        start_phase("patch")
+        _apply_patches(pkg, patches)
+    for file in (mark, unpacked):
+        open(file, "wb").close()

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/digest.hpp"
@@ -11,7 +10,6 @@
 #include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "store/locks.hpp"
 
 namespace weft::build {
 namespace {
@@ -48,6 +46,16 @@ bool has_changed(const spec::Node& node, const store::Store& store) {
            read_file_if_exists(store.metadata(node) / develop_stamp_file) != stamp_of(*folder);
 }
 
+// As after a rebuild that succeeded for the dependency and failed for `node`.
+bool lags_behind(const spec::Node& node, const spec::Dependency& edge, const store::Store& store) {
+    if (!store.has(node)) return false;
+    if (!store.has(*edge.node)) return (edge.types & (spec::dep::link | spec::dep::run)) != 0;
+    const auto built = [&](const spec::Node& each) {
+        return fs::last_write_time(store.metadata(each) / "spec.json");
+    };
+    return built(node) < built(*edge.node);
+}
+
 }  // namespace
 
 std::optional<fs::path> develop_folder(const spec::Node& node) {
@@ -61,31 +69,28 @@ void note_develop_files(const spec::Node& node, const store::Store& store) {
         write_file(store.metadata(node) / develop_stamp_file, stamp_of(*folder));
 }
 
-void remove_outdated(const std::vector<spec::NodePtr>& roots, store::Store& store) {
+std::vector<spec::NodePtr> outdated_installs(const std::vector<spec::NodePtr>& roots,
+                                             const store::Store& store) {
+    std::set<std::string_view> changeable;  // developed, or above one that is
     std::set<std::string_view> outdated;
-    std::vector<spec::NodePtr> doomed;  // dependents first
-    const auto is_outdated = [&](const spec::Dependency& edge) {
-        return outdated.contains(edge.node->hash);
-    };
+    std::vector<spec::NodePtr> installs;
     for (const spec::NodePtr& node : spec::postorder(roots)) {
+        if (develop_folder(*node)) changeable.insert(node->hash);
         if (has_changed(*node, store)) {
             info(fmt::format("the files of {} have changed", node->name));
-        } else if (std::ranges::none_of(node->dependencies, is_outdated)) {
-            continue;
+            outdated.insert(node->hash);
         }
-        outdated.insert(node->hash);
-        if (!node->external && store.has(*node) && !store.is_upstream(*node))
-            doomed.insert(doomed.begin(), node);
+        for (const spec::Dependency& edge : node->dependencies) {
+            if (!changeable.contains(edge.node->hash)) continue;
+            changeable.insert(node->hash);
+            if (outdated.contains(edge.node->hash) || lags_behind(*node, edge, store))
+                outdated.insert(node->hash);
+        }
+        if (outdated.contains(node->hash) && !node->external && store.has(*node) &&
+            !store.is_upstream(*node))
+            installs.push_back(node);
     }
-    if (doomed.empty()) return;
-    store.open_for_writing();
-    const auto lock = store::try_lock_to_remove(store, doomed);
-    if (!lock) {
-        throw Error(
-            fmt::format("another weft is using {}, which must be built again", doomed.back()->name),
-            "try again when it has finished");
-    }
-    for (const spec::NodePtr& node : doomed) store.remove(node);
+    return installs;
 }
 
 }  // namespace weft::build

@@ -16,8 +16,9 @@ std::optional<std::filesystem::path> develop_folder(const spec::Node& node);
 // Notes beside the install of `node` the name, size and time of each file in its folder, if any.
 void note_develop_files(const spec::Node& node, const store::Store& store);
 
-// Uninstalls, below `roots`, those whose files have changed since, and what was built on them.
-// Throws an Error, and removes nothing, if a folder is missing.
-void remove_outdated(const std::vector<spec::NodePtr>& roots, store::Store& store);
+// The installs below `roots` whose files have changed since, and those that were built on an
+// earlier state of one. Throws an Error if a folder is missing.
+std::vector<spec::NodePtr> outdated_installs(const std::vector<spec::NodePtr>& roots,
+                                             const store::Store& store);
 
 }  // namespace weft::build

@@ -96,9 +96,9 @@ void Display::pause(std::size_t step) {
 }
 
 void Display::succeeded(std::size_t step) {
-    const auto& [node, action, is_explicit, needs] = plan_[step];
+    const spec::NodePtr& node = plan_[step].node;
     const auto time = finish(step);
-    if (action == Step::Action::keep && !is_explicit) return;
+    if (plan_[step].action == Step::Action::keep && !plan_[step].is_explicit) return;
     erase();
     put(stdout,
         fmt::format("{} {}{}\n", label(out_, Style::green, node->external ? "[e]" : "[+]", step),

@@ -31,6 +31,7 @@ struct News {
     std::vector<std::string> warnings;
     bool done = false;
     std::optional<Failure> failure;
+    std::string stopped;  // where, if it ended early as it was asked to; then nothing is installed
 };
 
 // Destroying a task ends its processes, and waits for them.
@@ -57,7 +58,8 @@ public:
 
     // Brings the node's sources near. Null if it has none.
     virtual std::unique_ptr<Task> fetch(const spec::NodePtr& node) = 0;
-    // Fills the node's prefix, which does not exist. Null if there is no room for a build now.
+    // Fills the node's prefix, and sets aside an install that is there. Null if there is no room
+    // for a build now.
     virtual std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) = 0;
     // Readable when there may be room again.
     [[nodiscard]] virtual int room_fd() const = 0;

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/develop.hpp"
+#include "build/replacements.hpp"
 #include "build/scheduler.hpp"
 #include "build/stage.hpp"
 #include "store/locks.hpp"
@@ -19,9 +20,13 @@ namespace {
 FileLock lock_to_use(const store::Store& store, const std::vector<spec::NodePtr>& nodes) {
     for (bool told = false;; told = true) {
         if (auto lock = store::try_lock_to_use(store, nodes)) return std::move(*lock);
-        if (!told) info("waiting for an uninstall to finish");
+        if (!told) info("waiting for an uninstall or a rebuild to finish");
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
+}
+
+bool holds(const std::vector<spec::NodePtr>& nodes, const spec::Node& node) {
+    return std::ranges::any_of(nodes, [&](const auto& each) { return each->hash == node.hash; });
 }
 
 std::string names(const std::vector<spec::NodePtr>& nodes) {
@@ -31,16 +36,55 @@ std::string names(const std::vector<spec::NodePtr>& nodes) {
     return join(list, ", ");
 }
 
+// The installs to build again. Nobody may build on one meanwhile.
+std::vector<spec::NodePtr> to_replace(const std::vector<spec::NodePtr>& roots,
+                                      const store::Store& store, const InstallOptions& options,
+                                      FileLock& in_use) {
+    auto nodes = outdated_installs(roots, store);
+    for (const auto& root : roots) {
+        if (!options.overwrite || root->external || !store.has(*root)) continue;
+        if (store.is_upstream(*root))
+            throw Error(root->name + " belongs to an upstream, which weft never changes");
+        if (!holds(nodes, *root)) nodes.push_back(root);
+    }
+    std::erase_if(nodes, [&](const spec::NodePtr& node) {
+        return options.scope == (holds(roots, *node) ? Scope::dependencies : Scope::packages);
+    });
+    for (const auto& node : nodes) {
+        if (store::try_lock_to_replace(in_use, *node)) continue;
+        throw Error(fmt::format("another weft is using {}, which must be built again", node->name),
+                    "try again when it has finished");
+    }
+    return nodes;
+}
+
+Plan plan_for(const std::vector<spec::NodePtr>& roots, const std::vector<spec::NodePtr>& replaced,
+              const store::Store& store, const InstallOptions& options) {
+    const auto stays = [&](const spec::Node& node) {
+        return !holds(replaced, node) && store.has(node);
+    };
+    auto plan = make_plan(roots, stays, options.scope);
+    for (auto& step : plan) {
+        step.is_explicit &= !options.implicit.contains(step.node->hash);
+        step.keeps_prefix = options.keep_prefix;
+        step.replaces = holds(replaced, *step.node);
+        if (!step.replaces) continue;
+        for (const auto& old : store.with_hash(step.node->hash))
+            step.is_explicit |= old.is_explicit;
+    }
+    return plan;
+}
+
 }  // namespace
 
 void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const Worker& worker,
              const InstallOptions& options) {
     require_plain_path(store.root(), "config:install_tree:root");
-    remove_outdated(roots, store);
-    const auto in_use = lock_to_use(store, spec::postorder(roots));
-    auto plan = make_plan(
-        roots, [&](const spec::Node& node) { return store.has(node); }, options.scope);
-    for (auto& step : plan) step.is_explicit &= !options.implicit.contains(step.node->hash);
+    const auto involved = spec::postorder(roots);
+    auto in_use = lock_to_use(store, involved);
+    recover_replaced(involved, store);
+    const auto replaced = to_replace(roots, store, options, in_use);
+    const Plan plan = plan_for(roots, replaced, store, options);
 
     const Inspector inspector(plan, store, options.inspector);
     inspector.inspect_externals();
@@ -52,7 +96,10 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     }
     store.require_room(to_build);
     inspector.record_externals();
-    LocalExecutor executor(to_build, worker, store, inspector, options.local);
+    const Replacements replacements(replaced, store);
+    LocalOptions local = options.local;
+    for (const auto& root : roots) local.stops[root->hash] = options.stop;
+    LocalExecutor executor(to_build, worker, store, inspector, std::move(local));
 
     const Interrupts interrupts;
     Outcome outcome;

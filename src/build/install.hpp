@@ -14,6 +14,9 @@ struct InstallOptions {
     Scope scope = Scope::everything;
     bool fail_fast = false;
     bool verbose = false;
+    bool overwrite = false;    // build the roots even if they are installed
+    bool keep_prefix = false;  // of a build that fails, unless an old install returns to it
+    Stop stop;                 // for the roots
     std::set<std::string, std::less<>> implicit;  // roots, by hash, that count as dependencies
     LocalOptions local;
     InspectorOptions inspector;

@@ -14,6 +14,7 @@
 #include "build/line_reader.hpp"
 #include "build/stage.hpp"
 #include "source/fetcher.hpp"
+#include "store/replacing.hpp"
 
 namespace weft::build {
 namespace {
@@ -65,8 +66,11 @@ public:
           slot_(std::move(slot)),
           lock_fd_(lock_fd),
           stage_(executor.stage_root_, executor.store_, *node_) {
-        stage_.reset();
         auto job = executor.sources_of(*node_);
+        stage_.hold();
+        // What a developer's last build compiled stays, so that this one does only what changed.
+        if (!is_developed() && (executor.options_.restage || !stage_.is_unpacked())) stage_.empty();
+        if (stage_.is_unpacked()) job.sources.clear();
         for (auto& source : job.sources) source.destination = stage_.path / source.destination;
         if (job.sources.empty()) {
             start_worker();
@@ -90,11 +94,23 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_developed() const { return develop_folder(*node_).has_value(); }
+
+    [[nodiscard]] Worker::BuildSettings settings() const {
+        const LocalOptions& options = executor_.options_;
+        const auto stop = options.stops.find(node_->hash);
+        return {.jobs = executor_.jobserver_.jobs(),
+                .dirty = options.dirty,
+                .run_tests = options.tested.contains(node_->hash),
+                .skip_patch = options.skip_patch && is_developed(),
+                .stop = stop == options.stops.end() ? Stop() : stop->second};
+    }
+
     News follow_unpacker() {
         auto news = unpacker_->advance();
         if (!std::exchange(announced_, true)) news.phases.emplace_back("unpack");
         if (news.failure) {
-            remove_tree(stage_.path);
+            if (!is_developed()) stage_.remove();
         } else if (news.done) {
             news.done = false;
             start_worker();
@@ -103,12 +119,13 @@ private:
     }
 
     void start_worker() {
-        executor_.store_.make_prefix(*node_);
-        const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_APPEND);
+        stage_.note_unpacked();
+        const store::Store& store = executor_.store_;
+        if (store.has(*node_)) store::set_aside(*node_, store.prefix(*node_));
+        store.make_prefix(*node_);
+        const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
         Pipe events = Pipe::open();
-        auto command =
-            executor_.worker_.build(node_, stage_.path, executor_.jobserver_.jobs(),
-                                    executor_.options_.tested.contains(node_->hash), events.write);
+        auto command = executor_.worker_.build(node_, stage_.path, settings(), events.write);
         command.out = command.err = log.get();
         executor_.jobserver_.share_with(command);
         keeper_.emplace(std::move(command), lock_fd_);
@@ -124,11 +141,15 @@ private:
                 news.phases.push_back(phase_ = phase->name);
             } else if (auto* complaint = std::get_if<RecipeFailed>(&event)) {
                 complaint_ = std::move(*complaint);
+            } else if (const auto* stop = std::get_if<BuildStopped>(&event)) {
+                stopped_ = fmt::format("stopped {}, in {}", stop->where, stage_.path.string());
             }
         }
         if (!status) return news;
         if (!status->ok()) {
             news.failure = explain(*status);
+        } else if (!stopped_.empty()) {
+            news.stopped = stopped_;
         } else if (executor_.inspector_.knows(*node_)) {
             inspection_ = std::async(std::launch::async, &Inspector::inspect, &executor_.inspector_,
                                      node_, stage_.log());
@@ -151,7 +172,7 @@ private:
         keep_records();
         note_develop_files(*node_, executor_.store_);
         executor_.inspector_.record_footing(node_, news);
-        if (!executor_.options_.keep_stage) remove_stage(news);
+        if (!executor_.options_.keep_stage && !is_developed()) remove_stage(news);
     }
 
     [[nodiscard]] Failure explain(const ExitStatus& status) const {
@@ -188,7 +209,7 @@ private:
     void remove_stage(News& news) {
         output_ = {};
         try {
-            remove_tree(stage_.path);
+            stage_.remove();
         } catch (const Error& error) {
             news.warnings.emplace_back(error.what());
         }
@@ -206,6 +227,7 @@ private:
     LineReader output_;
     bool announced_ = false;
     std::string phase_;
+    std::string stopped_;
     std::optional<RecipeFailed> complaint_;
 };
 

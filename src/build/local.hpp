@@ -14,7 +14,11 @@ struct LocalOptions {
     int jobs = 1;
     std::vector<std::filesystem::path> stage_roots;  // the first that will do is used
     bool keep_stage = false;  // after a build that succeeds; a failed one always keeps its stage
-    std::set<std::string> tested;  // the hashes of the nodes whose builds run their tests
+    bool restage = true;      // false goes on in a stage that an earlier command left
+    bool dirty = false;
+    bool skip_patch = false;            // in a developer's folder
+    std::map<std::string, Stop> stops;  // by hash
+    std::set<std::string> tested;       // the hashes of the nodes whose builds run their tests
     std::filesystem::path source_program;
     source::Job fetching;  // where and how to fetch; its sources are left empty
 };

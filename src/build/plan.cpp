@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
+#include "store/store.hpp"
 
 namespace weft::build {
 namespace {
@@ -68,6 +69,16 @@ Plan make_plan(const std::vector<spec::NodePtr>& roots,
         }
     }
     return std::move(planner.plan);
+}
+
+std::vector<std::string> missing_dependencies(const spec::NodePtr& node,
+                                              const store::Store& store) {
+    std::vector<std::string> names;
+    const auto is_installed = [&](const spec::Node& each) { return store.has(each); };
+    for (const Step& step : make_plan({node}, is_installed, Scope::dependencies)) {
+        if (step.action == Step::Action::build) names.push_back(step.node->name);
+    }
+    return names;
 }
 
 std::vector<int> chain_lengths(const Plan& plan) {

@@ -8,6 +8,10 @@
 
 #include "spec/node.hpp"
 
+namespace weft::store {
+class Store;
+}
+
 namespace weft::build {
 
 struct Step {
@@ -21,6 +25,8 @@ struct Step {
     Action action = Action::keep;
     bool is_explicit = false;
     std::vector<std::size_t> needs;  // earlier steps, which must succeed first
+    bool replaces = false;           // it is installed, and is built again
+    bool keeps_prefix = false;       // even if its build fails
 };
 
 // One step for each node, dependencies first.
@@ -37,6 +43,9 @@ enum class Scope : std::uint8_t {
 Plan make_plan(const std::vector<spec::NodePtr>& roots,
                const std::function<bool(const spec::Node&)>& is_installed,
                Scope scope = Scope::everything);
+
+// The names of those that must be built before `node` can be.
+std::vector<std::string> missing_dependencies(const spec::NodePtr& node, const store::Store& store);
 
 // For each step, the number of builds on the longest chain that starts with it.
 std::vector<int> chain_lengths(const Plan& plan);

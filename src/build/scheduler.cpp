@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "store/locks.hpp"
+#include "store/replacing.hpp"
 
 namespace weft::build {
 namespace {
@@ -80,6 +81,10 @@ private:
         display_.update(i, news);
         if (news.failure) return fail(i, *news.failure);
         if (!news.done) return;
+        if (!news.stopped.empty()) {
+            step.cause = i;
+            return drop(i, news.stopped);
+        }
         step.task.reset();
         if (step.state == State::fetching) {
             step.state = State::ready;
@@ -114,7 +119,7 @@ private:
     }
 
     void try_make(std::size_t i) {
-        const auto& [node, action, is_explicit, needs] = plan_[i];
+        const auto& [node, action, is_explicit, needs, replaces, keeps_prefix] = plan_[i];
         auto& step = steps_[i];
         if (action == Step::Action::build && out_of_room_) return;
 
@@ -123,7 +128,7 @@ private:
             if (!step.lock) return display_.update(i, {.phases = {"waiting for another weft"}});
             display_.pause(i);
         }
-        if (action == Step::Action::keep || store_.has(*node)) {
+        if (action == Step::Action::keep || (!replaces && store_.has(*node))) {
             store_.keep(node, is_explicit);
             return succeed(i);
         }
@@ -132,7 +137,7 @@ private:
             return succeed(i);
         }
 
-        store_.remove(node);  // what a killed build left
+        if (!replaces) store_.remove(node);  // what a killed build left
         step.state = State::building;
         step.task = executor_.try_build(node, *step.lock);
         if (step.task) return display_.update(i, {.phases = {"start"}});
@@ -164,13 +169,21 @@ private:
         auto& step = steps_[i];
         step.task.reset();
         try {
-            if (step.state == State::building) store_.remove(plan_[i].node);
+            if (step.state == State::building) undo(plan_[i]);
         } catch (const Error& error) {
             display_.update(i, {.warnings = {error.what()}});
             display_.pause(i);
         }
         step.state = State::lost;
         step.lock.reset();
+    }
+
+    void undo(const Step& step) {
+        if (step.replaces) {
+            store::settle_replacement(*step.node, store_.prefix(*step.node));
+        } else if (!step.keeps_prefix) {
+            store_.remove(step.node);
+        }
     }
 
     void stop() {

@@ -1,11 +1,14 @@
 #include "build/stage.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <set>
+#include <thread>
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
@@ -14,6 +17,9 @@
 
 namespace weft::build {
 namespace {
+
+constexpr const char* stage_mark = ".weft-stage.v1";
+constexpr const char* unpacked_mark = ".weft-unpacked";  // the worker hides it while it patches
 
 // Why `folder` will not do, or nothing. Whoever may rename a stage can swap the sources in it.
 std::string objection(const fs::path& folder) {
@@ -61,9 +67,60 @@ Stage::Stage(const fs::path& root, const store::Store& store, const spec::Node& 
     : path(root / fmt::format("{}-{}", store::folder_name(node),
                               base32(sha256(store.root().native())).substr(0, 6))) {}
 
-void Stage::reset() const {
-    remove_tree(path);
-    if (::mkdir(path.c_str(), 0700) != 0) throw_errno("cannot make the stage " + path.string());
+std::vector<Stage> Stage::all(const std::vector<fs::path>& roots) {
+    std::vector<Stage> stages;
+    for (const auto& root : std::set(roots.begin(), roots.end())) {
+        std::error_code ignored;
+        for (const auto& entry : fs::directory_iterator(root, ignored)) {
+            struct stat status {};
+            if (::lstat(entry.path().c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+                status.st_uid == ::geteuid() && fs::exists(entry.path() / stage_mark, ignored))
+                stages.emplace_back(entry.path());
+        }
+    }
+    return stages;
+}
+
+void Stage::hold() {
+    while (!try_hold()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
+bool Stage::try_hold() {
+    if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
+        throw_errno("cannot make the stage " + path.string());
+    try {
+        lock_ = FileLock::try_acquire(path / stage_mark, LockMode::exclusive);
+    } catch (const Error&) {
+        // Scratch file systems often give no locks, and the store's still keep builds apart.
+        if (fs::exists(path / stage_mark)) return true;
+        throw;
+    }
+    // Its last holder may have removed it since the file was opened.
+    if (struct stat status{}; lock_ && (::fstat(lock_->fd(), &status) != 0 || status.st_nlink == 0))
+        lock_.reset();
+    return lock_.has_value();
+}
+
+void Stage::empty() const {
+    remove_tree(path / unpacked_mark);  // first, in case this is interrupted
+    for (const auto& entry : fs::directory_iterator(path)) {
+        if (entry.path().filename() != stage_mark) remove_tree(entry.path());
+    }
+}
+
+void Stage::remove() {
+    empty();
+    remove_tree(path / stage_mark);
+    lock_.reset();          // NFS keeps a file for as long as it is open
+    ::rmdir(path.c_str());  // fails if the next holder has come
+}
+
+void Stage::note_unpacked() const {
+    std::ignore = open_file(path / unpacked_mark, O_WRONLY | O_CREAT);
+}
+
+bool Stage::is_unpacked() const {
+    return fs::exists(path / unpacked_mark);
 }
 
 }  // namespace weft::build

@@ -8,8 +8,10 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "build/environment.hpp"
+#include "build/plan.hpp"
 #include "config/packages.hpp"
 #include "recipe/index.hpp"
+#include "recipe/quote.hpp"
 #include "spec/json.hpp"
 
 namespace weft::build {
@@ -66,11 +68,12 @@ json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recip
     return job;
 }
 
-weft::Command command_for(const recipe::Python& python, std::string_view name,
-                          const fs::path& job) {
+weft::Command command_for(const recipe::Python& python, std::string_view name, const fs::path& job,
+                          bool dirty) {
     weft::Command command{.argv = python.command(name),
                           .env = clean_environment(current_environ())};
     command.argv.push_back(job.string());
+    if (dirty) command.env = current_environ();
     // A Python from a site's module may not start without it. The worker drops it before it builds.
     if (const auto path = get_env("LD_LIBRARY_PATH")) (*command.env)["LD_LIBRARY_PATH"] = *path;
     for (const auto& [key, value] : python.environment()) (*command.env)[key] = value;
@@ -84,14 +87,14 @@ weft::Command command_in_stage(const recipe::Python& python, std::string_view na
     job["events"] = events_fd;
     write_file(stage / "job.json", job.dump());
 
-    auto command = command_for(python, name, stage / "job.json");
+    auto command = command_for(python, name, stage / "job.json", job.value("dirty", false));
     command.cwd = stage;
     command.fds.push_back({events.get(), events_fd});
     return command;
 }
 
 std::string ask(const recipe::Python& python, std::string_view name, const json& job) {
-    auto answer = capture(command_for(python, name, "/dev/stdin"), {.input = job.dump()});
+    auto answer = capture(command_for(python, name, "/dev/stdin", false), {.input = job.dump()});
     if (!answer.status.ok() || !json::accept(answer.out)) {
         throw Error(fmt::format("the Python worker `{}` failed with {}\n{}", name,
                                 answer.status.str(), trim(answer.err)));
@@ -102,7 +105,9 @@ std::string ask(const recipe::Python& python, std::string_view name, const json&
 RecipeFailed to_failure(const json& error) {
     const Origin where{error.value("file", ""), error.value("line", 0)};
     const auto message = error.value("message", "the recipe failed");
-    return {where.file.empty() ? message : fmt::format("{}\n  at {}", message, where.str()),
+    return {where.file.empty()
+                ? message
+                : fmt::format("{}\n  at {}{}", message, where.str(), recipe::quoted_line(where)),
             error.value("command", false)};
 }
 
@@ -157,12 +162,42 @@ void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::str
     ask(recipes_.python(), "view", job);
 }
 
-weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage, int jobs,
-                            bool run_tests, const Fd& events) const {
+Environ Worker::build_environment(const spec::NodePtr& node, const fs::path& stage,
+                                  const BuildSettings& settings) const {
     auto job = job_for({node}, recipes_, packages_, store_);
-    job["jobs"] = jobs;
-    job["tests"] = run_tests;
+    job.update({{"stage", stage.string()},
+                {"jobs", settings.jobs},
+                {"dirty", settings.dirty},
+                {"wrapper", recipes_.python().layout().compiler_wrapper().string()}});
+    const auto answer =
+        capture(command_for(recipes_.python(), "buildenv", "/dev/stdin", settings.dirty),
+                {.input = job.dump()});
+    if (!answer.status.ok())
+        throw Error(fmt::format("cannot set up the build of {}\n{}", node->name, trim(answer.err)));
+    Environ variables;
+    for (const auto entry : split(answer.out, '\0')) {
+        if (const auto pair = split_once(entry, '=')) variables.emplace(pair->first, pair->second);
+    }
+    return variables;
+}
+
+weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage,
+                            const BuildSettings& settings, const Fd& events) const {
+    auto job = job_for({node}, recipes_, packages_, store_);
+    job["jobs"] = settings.jobs;
+    job["dirty"] = settings.dirty;
+    job["tests"] = settings.run_tests;
+    job["patch"] = !settings.skip_patch;
+    job["stop"] = {{"before", settings.stop.before}, {"after", settings.stop.after}};
     return command_in_stage(recipes_.python(), "build", std::move(job), stage, events);
+}
+
+weft::Command Worker::unpack(const spec::NodePtr& node, const fs::path& stage, bool patch,
+                             const Fd& events) const {
+    auto job = job_for({node}, recipes_, packages_, store_);
+    job["patch"] = patch;
+    job["has_dependencies"] = missing_dependencies(node, store_).empty();
+    return command_in_stage(recipes_.python(), "unpack", std::move(job), stage, events);
 }
 
 weft::Command Worker::test(const spec::NodePtr& node, const fs::path& stage,
@@ -171,9 +206,14 @@ weft::Command Worker::test(const spec::NodePtr& node, const fs::path& stage,
     job["jobs"] = settings.jobs;
     job["fail_fast"] = settings.fail_fast;
     job["dirty"] = settings.dirty;
-    auto command = command_in_stage(recipes_.python(), "test", std::move(job), stage, events);
-    if (settings.dirty && command.env) command.env->merge(current_environ());
-    return command;
+    return command_in_stage(recipes_.python(), "test", std::move(job), stage, events);
+}
+
+spec::NodePtr Worker::node_in(const fs::path& stage) {
+    const fs::path file = stage / "job.json";
+    const auto job = json::parse(read_file_if_exists(file).value_or(""), nullptr, false);
+    if (!job.is_object() || job.value("version", 0) != protocol_version) return nullptr;
+    return spec::from_json(job.at("specs").at(0).dump(), file);
 }
 
 std::vector<BuildEvent> Worker::read_events(std::string_view lines) {
@@ -183,6 +223,7 @@ std::vector<BuildEvent> Worker::read_events(std::string_view lines) {
         if (!event.is_object()) continue;
         const auto kind = event.value("event", "");
         if (kind == "phase") events.emplace_back(PhaseBegan{event.value("name", "")});
+        if (kind == "stop") events.emplace_back(BuildStopped{event.value("where", "")});
         if (kind == "error") events.emplace_back(to_failure(event));
         if (kind == "part") {
             events.emplace_back(PartEnded{event.value("name", ""), event.value("status", ""),

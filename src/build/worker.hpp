@@ -43,17 +43,35 @@ struct PartEnded {
     std::string message;
 };
 
-using BuildEvent = std::variant<PhaseBegan, RecipeFailed, PartEnded>;
+// Phases at which a build is to end, with nothing installed.
+struct Stop {
+    std::string before;
+    std::string after;
+};
+
+struct BuildStopped {
+    std::string where;  // "after configure"
+};
+
+using BuildEvent = std::variant<PhaseBegan, RecipeFailed, PartEnded, BuildStopped>;
 
 class Worker {
 public:
     // Each destination is relative to the stage.
     using Sources = std::variant<std::vector<source::Source>, RecipeFailed>;
 
+    struct BuildSettings {
+        int jobs = 1;
+        bool dirty = false;  // inherit even the variables that mislead builds
+        bool run_tests = false;
+        bool skip_patch = false;
+        Stop stop;
+    };
+
     struct TestSettings {
         int jobs = 1;
         bool fail_fast = false;
-        bool dirty = false;  // inherit even the variables that mislead builds
+        bool dirty = false;
     };
 
     Worker(const recipe::Index& recipes, const config::Packages& packages,
@@ -67,15 +85,26 @@ public:
     // The text of the node's run_environment_file.
     [[nodiscard]] std::string run_environment(const spec::NodePtr& node) const;
 
+    // All the variables that its phases would see. `stage` need not exist.
+    [[nodiscard]] Environ build_environment(const spec::NodePtr& node,
+                                            const std::filesystem::path& stage,
+                                            const BuildSettings& settings) const;
+
     // Runs their add_files_to_view in turn. `view` is JSON, as weft_worker/view.py reads it.
     void add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const;
 
     // Writes the job into `stage`, and returns the command that builds it in a clean environment.
     [[nodiscard]] weft::Command build(const spec::NodePtr& node, const std::filesystem::path& stage,
-                                      int jobs, bool run_tests, const Fd& events) const;
+                                      const BuildSettings& settings, const Fd& events) const;
+    // The same, only to put the resources in place, and perhaps to patch.
+    [[nodiscard]] weft::Command unpack(const spec::NodePtr& node,
+                                       const std::filesystem::path& stage, bool patch,
+                                       const Fd& events) const;
     // The same, for the stand-alone tests of an install.
     [[nodiscard]] weft::Command test(const spec::NodePtr& node, const std::filesystem::path& stage,
                                      const TestSettings& settings, const Fd& events) const;
+    // The node whose job is in `stage`; null if there is none.
+    static spec::NodePtr node_in(const std::filesystem::path& stage);
     // The events that this weft knows among `lines`.
     static std::vector<BuildEvent> read_events(std::string_view lines);
 

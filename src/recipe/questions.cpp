@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "recipe/quote.hpp"
 #include "recipe/words.hpp"
 #include "recipe/workers.hpp"
 #include "spec/json.hpp"
@@ -34,7 +35,7 @@ std::string run(const Questions& about, const std::vector<std::string>& argument
     }
     Origin where{std::string(words.text())};
     where.line = static_cast<int>(words.number());
-    throw Error(where, std::string(words.text()));
+    throw Error(where, std::string(words.text()) + quoted_line(where));
 }
 
 std::string ask(const Questions& about, std::vector<std::string> arguments,

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "recipe/decode.hpp"
+#include "recipe/quote.hpp"
 
 namespace weft::recipe {
 namespace {
@@ -59,8 +60,8 @@ const Recipe* Shard::find(std::string_view name) {
     const auto* source = stored(name);
     if (source == nullptr) return nullptr;
     if (const auto* failure = source->failure()) {
-        throw Error(Origin{failure->file()->str(), static_cast<int>(failure->line())},
-                    failure->message()->str(),
+        const Origin where{failure->file()->str(), static_cast<int>(failure->line())};
+        throw Error(where, failure->message()->str() + quoted_line(where),
                     fmt::format("the recipe of {} cannot be used until this is fixed", name));
     }
     name = view(lookup(*directory().entries(), name)->name());  // lives as long as the file

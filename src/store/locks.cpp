@@ -47,4 +47,8 @@ std::optional<FileLock> try_lock_to_remove(const Store& store,
     return try_lock_use(store, nodes, LockMode::exclusive);
 }
 
+bool try_lock_to_replace(FileLock& in_use, const spec::Node& node) {
+    return in_use.try_extend(use_byte(node), LockMode::exclusive);
+}
+
 }  // namespace weft::store

@@ -7,6 +7,7 @@
 #include "store/claim.hpp"
 #include "store/layout.hpp"
 #include "store/receipt.hpp"
+#include "store/replacing.hpp"
 
 namespace weft::store {
 namespace {
@@ -192,6 +193,7 @@ void Tree::remove(const spec::NodePtr& node) {
     // What is in its place may be another's by now, or never have been weft's.
     const bool is_ours = claimed_.erase(node->hash) != 0 || owns_place(*node);
     const fs::path folder = metadata(*node);
+    if (!node->external) discard_replaced(*node, folder.parent_path());
     auto known = with_hash(node->hash);
     if (auto install = is_ours ? read_receipt(folder, node) : std::nullopt) known = {*install};
     auto entry = record(known.empty() ? Install{node} : known.front(), State::unsure);

@@ -3,45 +3,22 @@
 #include <algorithm>
 
 #include "base/file.hpp"
-#include "base/layout.hpp"
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
+#include "cli/confirm.hpp"
 #include "cli/context.hpp"
-#include "cli/doctoring.hpp"
 #include "cli/environment_edit.hpp"
-#include "cli/external_modules.hpp"
-#include "cli/gathering.hpp"
 #include "cli/in_environment.hpp"
+#include "cli/installed.hpp"
+#include "cli/installing.hpp"
 #include "cli/module_files.hpp"
 #include "cli/virtuals.hpp"
-#include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "solve/request.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cli {
 namespace {
-
-void apply_settings(Context& context, build::LocalOptions& local) {
-    const auto& settings = context.settings();
-    if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
-    local.stage_roots = settings.build_stage;
-    local.source_program = context.layout().source_program();
-    const bool require_checksum = local.fetching.require_checksum;
-    local.fetching = fetching_job(context);
-    local.fetching.require_checksum = require_checksum;
-}
-
-void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& roots, bool all,
-                   build::LocalOptions& local) {
-    for (const auto& node : all ? spec::postorder(roots) : roots) local.tested.insert(node->hash);
-    for (const auto& root : roots) {
-        if (root->external || !store.has(*root)) continue;
-        warn(root->name +
-             " is installed already, so --test runs none of its tests; `weft test run` tests an "
-             "install");
-    }
-}
 
 // The root that was asked for in these words, or else every locked node that matches.
 std::vector<spec::NodePtr> locked_as(const spec::Spec& wanted, const std::vector<env::Root>& roots,
@@ -105,37 +82,42 @@ std::vector<spec::NodePtr> from_environment(Context& context, const std::vector<
     return nodes;
 }
 
+void confirm_overwriting(const store::Store& store, const std::vector<spec::NodePtr>& roots) {
+    std::vector<store::Install> installs;
+    for (const auto& root : roots) {
+        if (!root->external && store.has(*root)) installs.push_back({root});
+    }
+    if (!installs.empty()) confirm("overwriting", "overwritten", listed(installs));
+}
+
 int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
     std::string only;
     bool add = false;
+    bool yes = false;
     bool only_locked = false;
     SolveOptions solving{.inspect = warn_of_passed_over};
     build::InstallOptions options{.local = {.jobs = 0}};
     args.example("weft install -j 8 openmpi fabrics=ucx");
-    args.option("-j,--jobs", "N", options.local.jobs, "run at most N jobs, over all builds");
     args.flag("-v,--verbose", options.verbose, "show the builds' output");
     args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
     args.flag("--keep-stage", options.local.keep_stage, "keep the stages of builds that succeed");
-    args.flag("--allow-missing", options.inspector.allow_missing,
-              "install a library that lacks a capability that was asked for");
+    args.flag(
+        "--dont-restage", [&] { options.local.restage = false; },
+        "go on in a stage that is there, with your edits in it");
+    args.flag("--overwrite", options.overwrite,
+              "build it again; the old install returns if that fails");
     args.choice("--only", {"package", "dependencies"}, only, "install just these");
-    args.flag(
-        "-n,--no-checksum", [&] { options.local.fetching.require_checksum = false; },
-        "accept a source for which the recipe has no checksum");
-    args.flag(
-        "-y,--yes-to-all", [] {}, "for scripts: weft has no questions here");
+    args.flag("-y,--yes-to-all", yes, "do not ask before overwriting");
     args.option("-f,--file", "FILE", files, "install the concrete spec in a spec.json");
-    args.choice("--test", {"root", "all"}, solving.tests,
-                "run the tests of these as they are built");
     args.flag("--add", add, "add the specs to the environment first");
     args.flag(
         "--no-add", [&] { add = false; }, "do not, which is the default");
     args.flag("--only-concrete", only_locked,
               "install what the environment has locked; solve nothing");
     args.exclusive({"--add", "--only-concrete"});
-    add_solve_options(args, solving);
+    add_build_options(args, options, solving);
     args.positional("SPEC", words, "what to install; in an environment, by default all of it");
     args.parse();
     const bool in_environment = context.environment() != nullptr && files.empty() &&
@@ -144,7 +126,6 @@ int run_install(Arguments& args, Context& context) {
         throw args.misuse("name a package to install");
     if (only == "package") options.scope = build::Scope::packages;
     if (only == "dependencies") options.scope = build::Scope::dependencies;
-    apply_settings(context, options.local);
     EnabledModules modules(context);
 
     std::vector<spec::NodePtr> roots;
@@ -157,17 +138,11 @@ int run_install(Arguments& args, Context& context) {
     for (const auto& file : files) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
-    if (!solving.tests.empty())
-        choose_tested(context.store(), roots, solving.tests == "all", options.local);
+    if (options.overwrite && !yes) confirm_overwriting(context.store(), roots);
     // A spec file alone needs no compilers to be looked for.
     const auto packages =
         words.empty() ? config::read_packages(context.scopes()) : context.packages();
-    options.inspector.folders = doctor_folders(context, "libraries");
-    options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
-    options.inspector.declared = declared_in(packages);
-    require_modules(context, packages, roots);
-    build::install(roots, context.store(),
-                   build::Worker(context.index(), packages, context.store()), options);
+    install_roots(context, roots, packages, solving.tests, std::move(options));
     if (in_environment) EnvironmentEdit(context).finish();
     modules.add_for(roots);
     return 0;

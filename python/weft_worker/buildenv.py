@@ -1,0 +1,26 @@
+"""`buildenv JOB`: prints the variables of a node's build, each as NAME=VALUE and a NUL."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import redirect_stdout
+
+from weft_worker import staging
+from weft_worker.build import set_up_environment
+from weft_worker.job import Job, complaint
+
+
+def main(args: list[str]) -> int:
+    try:
+        with redirect_stdout(sys.stderr):  # recipes print
+            job = Job(args[0])
+            job.apply_settings()
+            spec = job.roots[0]
+            spec.package.stage = staging.stage_of(spec, job)
+            set_up_environment(spec.package)
+    except (Exception, SystemExit) as error:
+        print(complaint(error), file=sys.stderr)
+        return 1
+    sys.stdout.buffer.write(b"".join(b"%s=%s\0" % entry for entry in os.environb.items()))
+    return 0

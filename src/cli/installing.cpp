@@ -1,0 +1,80 @@
+#include "cli/installing.hpp"
+
+#include "base/layout.hpp"
+#include "base/terminal.hpp"
+#include "build/develop.hpp"
+#include "cli/context.hpp"
+#include "cli/doctoring.hpp"
+#include "cli/external_modules.hpp"
+#include "cli/gathering.hpp"
+#include "config/settings.hpp"
+
+namespace weft::cli {
+namespace {
+
+void apply_settings(Context& context, build::LocalOptions& local) {
+    const auto& settings = context.settings();
+    if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
+    local.stage_roots = settings.build_stage;
+    local.source_program = context.layout().source_program();
+    const bool require_checksum = local.fetching.require_checksum;
+    local.fetching = fetching_job(context);
+    local.fetching.require_checksum = require_checksum;
+}
+
+void choose_tested(const store::Store& store, const std::vector<spec::NodePtr>& roots, bool all,
+                   build::InstallOptions& options) {
+    for (const auto& node : all ? spec::postorder(roots) : roots)
+        options.local.tested.insert(node->hash);
+    for (const auto& root : roots) {
+        if (options.overwrite || root->external || build::develop_folder(*root) ||
+            !store.has(*root))
+            continue;
+        warn(root->name +
+             " is installed already, so --test runs none of its tests; `weft test run` tests an "
+             "install");
+    }
+}
+
+}  // namespace
+
+void add_build_options(Arguments& args, build::InstallOptions& options, SolveOptions& solving) {
+    args.option("-j,--jobs", "N", options.local.jobs, "run at most N jobs, over all builds");
+    args.option("-u,--until", "PHASE", options.stop.after, "stop after this phase");
+    args.flag("--keep-prefix", options.keep_prefix, "keep the prefix of a build that fails");
+    args.flag("--allow-missing", options.inspector.allow_missing,
+              "install a library that lacks a capability that was asked for");
+    args.choice("--test", {"root", "all"}, solving.tests,
+                "run the tests of these as they are built");
+    add_dirty_options(args, options.local.dirty);
+    add_checksum_option(args, options.local.fetching.require_checksum);
+    add_solve_options(args, solving);
+}
+
+void add_dirty_options(Arguments& args, bool& dirty) {
+    args.flag("--dirty", dirty, "keep even the variables that mislead builds, such as CFLAGS");
+    args.flag(
+        "--clean", [] {}, "do not, which is the default");
+    args.exclusive({"--clean", "--dirty"});
+}
+
+void add_checksum_option(Arguments& args, bool& require_checksum) {
+    args.flag(
+        "-n,--no-checksum", [&] { require_checksum = false; },
+        "accept a source for which the recipe has no checksum");
+}
+
+void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
+                   const config::Packages& packages, const std::string& tests,
+                   build::InstallOptions options) {
+    apply_settings(context, options.local);
+    if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
+    options.inspector.folders = doctor_folders(context, "libraries");
+    options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
+    options.inspector.declared = declared_in(packages);
+    require_modules(context, packages, roots);
+    build::install(roots, context.store(),
+                   build::Worker(context.index(), packages, context.store()), options);
+}
+
+}  // namespace weft::cli
