@@ -141,12 +141,23 @@ class CompilerPropertyDetector:
         output = self.compiler_verbose_output() or ""
         folders = [os.path.normpath(path) for path in _LIBRARY_OPTION.findall(output)]
         runtimes = {"libc", "libc++", "libstdc++", *self.spec.package.implicit_rpath_libs}
-        return [
-            folder
-            for folder in dict.fromkeys(folders)
-            if not _SYSTEM_LIBRARIES.match(folder)
-            and any(os.path.exists(os.path.join(folder, f"{name}.so")) for name in runtimes)
-        ]
+        files = [f"{name}.{extension}" for name in runtimes for extension in ("so", "a", "la")]
+        return self.without_loader_folders(
+            [
+                folder
+                for folder in dict.fromkeys(folders)
+                if not _SYSTEM_LIBRARIES.match(folder)
+                and any(os.path.exists(os.path.join(folder, file)) for file in files)
+            ]
+        )
+
+    def without_loader_folders(self, folders: list[str]) -> list[str]:
+        """As a run path, a folder that the loader searches last would hide those after it."""
+        from spack.util.libc import default_folders
+
+        if not folders or not (linker := self.default_dynamic_linker()):
+            return folders
+        return [f for f in folders if os.path.realpath(f) not in default_folders(linker)]
 
 
 @functools.cache

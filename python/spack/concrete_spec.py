@@ -202,6 +202,11 @@ class _Queried(ConcreteSpec):
         self.last_query = self._query = query
         self._asker = asker
 
+    @property
+    def token(self) -> tuple[Any, ...]:
+        name, parameters, is_virtual = self._query
+        return self.wrapped_obj, name, parameters, self._asker, is_virtual
+
     def _answerer(self, attribute: str) -> ConcreteSpec:
         # The recipe API promises that whoever has a virtual environment gets its interpreter.
         if attribute == "command" and self.name == "python":

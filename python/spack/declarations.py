@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import spack.repo
 from spack.directives_meta import Directive, DirectiveMeta
@@ -32,11 +32,19 @@ class Dependency:
         self.patches: dict[Spec, list[Patch]] = {}
 
 
-class Resource(NamedTuple):
-    name: str | None
-    destination: str
-    placement: Any
-    fetch: dict[str, Any]
+class Resource:
+    stage: Any = None  # in a build that needs it
+
+    def __init__(
+        self, name: str | None, destination: str, placement: Any, fetch: dict[str, Any]
+    ) -> None:
+        self.name, self.destination, self.placement = name, destination, placement
+        self.fetch = fetch
+
+    @property
+    def fetcher(self) -> Resource:
+        """Recipes ask it for `stage`."""
+        return self
 
 
 class _PerClass(Generic[T]):
@@ -47,6 +55,7 @@ class _PerClass(Generic[T]):
         self.values: dict[type, T] = {}
 
     def __get__(self, instance: object, owner: type) -> T:
+        owner = vars(owner).get("_stands_for", owner)  # see spack.single_class
         if owner not in self.values:
             self.values[owner] = self.compute(owner)
         return self.values[owner]

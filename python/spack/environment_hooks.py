@@ -11,9 +11,10 @@ from spack.roles import Role
 from spack.util.environment import EnvironmentModifications, inspect_path, is_system_path
 
 _PKG_CONFIG = {f"{folder}/pkgconfig": ["PKG_CONFIG_PATH"] for folder in ("lib", "lib64", "share")}
-_FOR_BUILD_SYSTEMS = {"": ["CMAKE_PREFIX_PATH"], "share/aclocal": ["ACLOCAL_PATH"], **_PKG_CONFIG}
+_FOR_BUILD_SYSTEMS = {"": ["CMAKE_PREFIX_PATH"], **_PKG_CONFIG}
 _FOR_SHELLS = {"bin": ["PATH"], "bin64": ["PATH"]}
-_FOR_USERS = {"man": ["MANPATH"], "share/man": ["MANPATH"], **_FOR_BUILD_SYSTEMS, **_FOR_SHELLS}
+_FOR_USERS = {"man": ["MANPATH"], "share/man": ["MANPATH"], "share/aclocal": ["ACLOCAL_PATH"]}
+_FOR_USERS |= _FOR_BUILD_SYSTEMS | _FOR_SHELLS
 
 
 def load_modules(spec: Any) -> None:

@@ -16,13 +16,14 @@ _COMPILERS = (
 
 
 def _replacements(spec: Any) -> dict[str, str]:
-    found = {}
+    found = {"-Wl,--enable-new-dtags": ""}
     for variable, language, attribute in _COMPILERS:
         if variable in os.environ and spec.has_virtual_dependency(language):
             compiler = spec[language].package
             found[f"{compiler.linker_arg}--enable-new-dtags"] = ""
             if real := getattr(compiler, attribute):
                 found[os.environ[variable]] = real
+                found.setdefault(os.path.realpath(os.environ[variable]), real)
     return found
 
 

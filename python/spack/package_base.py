@@ -191,7 +191,7 @@ class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=Package
 
     @property
     def global_license_dir(self) -> str:
-        return os.path.join(settings.store, "licenses")
+        return settings.license_dir or os.path.join(settings.store, "licenses")
 
     @property
     def global_license_file(self) -> str | None:
@@ -204,7 +204,20 @@ class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=Package
     def download_instr(self) -> str:
         return f"{self.name} must be downloaded by hand: see {self.homepage}"
 
+    def _get_needed_resources(self) -> list[Any]:
+        held = (group for when, group in self.resources.items() if self.spec.satisfies(when))
+        return [resource for group in held for resource in group]
+
     # Hooks for recipes to override
+
+    def do_fetch(self, mirror_only: bool = False) -> None:
+        """weft has fetched the source by now. A recipe may still refuse to go on."""
+
+    def do_stage(self, mirror_only: bool = False) -> None:
+        """weft has unpacked the source by now. A recipe may rearrange it before it is patched."""
+        if not os.path.isdir(self.stage.source_path):
+            raise InstallError(f"weft unpacks the source of {self.name} only to build {self.name}")
+        self.do_fetch(mirror_only)
 
     def setup_run_environment(self, env: EnvironmentModifications) -> None:
         """Changes the environment of whoever loads this package."""

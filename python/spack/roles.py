@@ -18,6 +18,10 @@ class Role(enum.Flag):
     ON_PATH = enum.auto()  # its programs are called by name
 
 
+def _below(spec: Any, followed: EdgeTypes) -> list[Any]:
+    return sorted(spec.dependencies(deptype=followed(spec)), key=lambda dep: dep.name)
+
+
 def dependents_first(roots: list[Any], followed: EdgeTypes) -> list[Any]:
     """The nodes reached through the `followed` types of edge; the nearest first, among equals."""
     children: dict[int, list[Any]] = {}
@@ -26,8 +30,7 @@ def dependents_first(roots: list[Any], followed: EdgeTypes) -> list[Any]:
     while stack:
         spec = stack.pop()
         if id(spec) not in children:
-            below = sorted(spec.dependencies(deptype=followed(spec)), key=lambda dep: dep.name)
-            children[id(spec)] = below
+            below = children[id(spec)] = _below(spec, followed)
             parents.update(map(id, below))
             stack += below
 
@@ -40,6 +43,14 @@ def dependents_first(roots: list[Any], followed: EdgeTypes) -> list[Any]:
             if not parents[id(child)]:
                 ready.append(child)
     return order
+
+
+def _leaves_last(order: list[Any], followed: EdgeTypes) -> list[Any]:
+    """Spack's order for a build: a leaf follows every other node, as the first edge reaches it."""
+    below = {id(spec): _below(spec, followed) for spec in order}
+    reached = {id(dep): dep for spec in order for dep in (spec, *below[id(spec)])}
+    inner = [spec for spec in order if below[id(spec)]]
+    return inner + [spec for spec in reached.values() if not below[id(spec)]]
 
 
 def _passed_down(role: Role) -> dict[str, Role]:
@@ -67,6 +78,7 @@ def _assign(roots: list[Any], root_role: Role) -> list[tuple[Any, Role]]:
         # What the root links is visible all the way down; what its tools link is not.
         for spec in dependents_first(roots, lambda _: ("link",))[1:]:
             roles[id(spec)] |= Role.VISIBLE
+        order = _leaves_last(order, followed)
 
     # Later changes win, so externals, whose folders hold who knows what, come first.
     order.reverse()

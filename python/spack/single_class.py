@@ -71,7 +71,7 @@ def adapt(pkg: Any, base: Any) -> Any:
     pkg.__class__ = type(recipe)(
         recipe.__name__,
         (recipe, defaults),
-        {"__module__": recipe.__module__, "__doc__": recipe.__doc__},
+        {"__module__": recipe.__module__, "__doc__": recipe.__doc__, "_stands_for": recipe},
     )
     builder.__init__(pkg)
     return builder

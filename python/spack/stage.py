@@ -15,7 +15,7 @@ class Stage:
     def __init__(self, path: str, folder: str = SOURCE_FOLDER) -> None:
         self.path = path
         self.source_path = os.path.join(path, folder)
-        self.archive_file: str | None = None  # set for a download that was not unpacked
+        self.archive_file: str | None = None  # the download; a clone has none
         self.resource: Any = None
         self.resource_stages: list[Stage] = []
 

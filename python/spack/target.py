@@ -23,6 +23,11 @@ class Target:
         self.generation: int = self._facts["generation"]
 
     @property
+    def compilers(self) -> dict[str, list[dict[str, str]]]:
+        """By compiler: for ranges of its `versions`, its `flags` and its `name` for the target."""
+        return self._facts["compilers"]
+
+    @property
     def parents(self) -> list[Target]:
         return [target_named(name) for name in self._facts["parents"]]
 
@@ -93,6 +98,8 @@ class Arch:
         self.platform = platform or None
         self.os = os or None
         self.target: Any = target_named(target) if target else None
+
+    platform_os = property(lambda self: self.os)  # its name until 2019
 
     def __contains__(self, text: str) -> bool:
         return text in str(self) or (self.target is not None and text in self.target)

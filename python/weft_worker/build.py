@@ -12,10 +12,10 @@ import re
 import shlex
 from typing import Any
 
-from spack import builder, roles
+from spack import builder, roles, settings
 from spack.environment_hooks import build_changes, load_modules
 from spack.error import InstallError
-from spack.hooks.sbang import filter_shebangs
+from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
 from weft_worker import runenv, staging
 from weft_worker.job import Job, Report, complaint
@@ -23,6 +23,8 @@ from weft_worker.wrapper_variables import wrapper_variables
 
 
 def set_up_environment(pkg: Any) -> None:
+    if settings.language:
+        os.environ["LC_ALL"] = settings.language
     members = roles.for_build(pkg.spec)
     for spec, _ in members:
         load_modules(spec)
@@ -67,6 +69,10 @@ def _build(job: Job, report: Report) -> None:
         print(f"==> {spec.name}: {name}")
         report(event="phase", name=name)
 
+    def warn(message: str) -> None:
+        print(f"==> Warning: {message}")
+        report(event="warning", message=f"{spec.name}: {message}")
+
     spec = job.roots[0]
     pkg = spec.package
     pkg.run_tests = job.data.get("tests", False)
@@ -81,6 +87,10 @@ def _build(job: Job, report: Report) -> None:
     if job.data["patch"]:
         staging.patch_once(pkg, job, start_phase)
     os.chdir(pkg.stage.source_path)
+    if pkg.license_required:
+        from spack.hooks.licensing import prepare_license
+
+        prepare_license(pkg, warn)
     for phase in phases:
         start_phase(phase)
         driver._run_phase(phase)
@@ -88,7 +98,7 @@ def _build(job: Job, report: Report) -> None:
     if stop:
         report(event="stop", where=stop)
         return
-    filter_shebangs(spec.prefix)
+    finish(pkg, warn)
 
     os.environ.clear()
     os.environ.update(inherited)

@@ -41,7 +41,7 @@ class Job:
             _lay_over_recipe(self.nodes[node], site)
 
     def apply_settings(self) -> None:
-        for name in ("jobs", "store", "wrapper", "keep_werror", "shared_linking"):
+        for name in settings.__annotations__:
             setattr(settings, name, self.data.get(name, getattr(settings, name)))
 
     def run(self, work: Callable[[Job, Report], None]) -> int:

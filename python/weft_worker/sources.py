@@ -87,6 +87,7 @@ def _refuse_other_systems(options: dict[str, Any]) -> None:
 def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
     if "url" in site:  # neither the recipe's other URLs nor its instructions lead to this file
         return _download([site["url"]], pkg.versions[pkg.version])
+    getattr(pkg, "fetcher", None)  # where a recipe that has no source says what to do instead
     options = dict(pkg.versions.get(pkg.version, {}))
     if ref := getattr(pkg.version, "ref", None):
         options = {"commit" if pkg.version.is_commit else "branch": ref}
@@ -130,8 +131,7 @@ def _patch_source(patch: Patch) -> Source:
 
 def resources_of(pkg: Any) -> dict[str, Any]:
     """By folder in the stage. One that goes inside another comes after it."""
-    needed = [r for when, group in pkg.resources.items() if pkg.spec.satisfies(when) for r in group]
-    needed.sort(key=lambda resource: len(resource.destination))
+    needed = sorted(pkg._get_needed_resources(), key=lambda resource: len(resource.destination))
     return {f"resource-{index}": resource for index, resource in enumerate(needed)}
 
 

@@ -11,10 +11,11 @@ from typing import Any
 from spack import settings
 from spack.error import InstallError
 from spack.multimethod import NoSuchMethodError
+from spack.package_base import PackageBase
 from spack.patch import Patch
 from spack.stage import SOURCE_FOLDER, Stage
 from spack.util.executable import Executable, ProcessError, which
-from spack.util.filesystem import working_dir
+from spack.util.filesystem import force_symlink, touch, working_dir
 from weft_worker.job import Job
 from weft_worker.sources import WRAPPER_PACKAGE, patches_of, resources_of, sources_of
 
@@ -33,17 +34,34 @@ def _copy(source: str, target: str) -> None:
         shutil.copy2(source, target)
 
 
+def _archive(source: dict[str, Any], stage: Stage) -> str | None:
+    """The download itself. That of an unpacked one is in the cache, and gets its own name here."""
+    if not source.get("expand", True):
+        return _only_entry(stage.source_path)
+    digest = source.get("checksum")
+    shelf = os.path.join(settings.source_cache, "_source-cache/archive", (digest or "")[:2])
+    if not digest or not os.path.isdir(shelf):
+        return None
+    name = os.path.basename(source["urls"][0].partition("?")[0]) or source["name"]
+    link = os.path.join(stage.path, "archives", source["folder"], name)
+    for cached in os.listdir(shelf):
+        if cached.startswith(digest):
+            os.makedirs(os.path.dirname(link), exist_ok=True)
+            force_symlink(os.path.join(shelf, cached), link)
+            return link
+    return None
+
+
 def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:
     stage = Stage(main.path, source["folder"])
-    stage.resource = resource
+    stage.resource, resource.stage = resource, stage
+    stage.archive_file = _archive(source, stage)
     only = _only_entry(stage.source_path)
     # Without a placement, a resource keeps the name that it has when fetched by hand.
     name = None
     if "git" in source:
         name = os.path.basename(source["git"].rstrip("/")).removesuffix(".git")
-    elif not source["expand"]:
-        stage.archive_file = only
-    elif only and os.path.isdir(only):
+    elif source["expand"] and only and os.path.isdir(only):
         stage.source_path, name = only, os.path.basename(only)
 
     placement = resource.placement or name or {}
@@ -68,13 +86,18 @@ def assemble(spec: Any, job: Job) -> Stage:
     stage = stage_of(spec, job)
     os.makedirs(stage.source_path, exist_ok=True)
     sources = {source["folder"]: source for source in sources_of(spec, job)}
-    if not sources.get(SOURCE_FOLDER, {}).get("expand", True):
-        stage.archive_file = _only_entry(stage.source_path)
+    stage.archive_file = _archive(sources.get(SOURCE_FOLDER, {}), stage)
     if spec.name == WRAPPER_PACKAGE:
         # Under the name that upstream's recipe copies, so that it too installs the native one.
         shutil.copy(settings.wrapper, os.path.join(stage.source_path, "cc.sh"))
     for folder, resource in resources_of(spec.package).items():
         stage.resource_stages.append(_place(resource, sources[folder], stage))
+    spec.package.stage = stage
+    # `weft stage` may have been here, and a recipe's own step need not bear repeating.
+    if not os.path.exists(mark := os.path.join(stage.path, ".weft-staged")):
+        spec.package.do_stage()
+        if type(spec.package).do_stage is not PackageBase.do_stage:
+            touch(mark)
     return stage
 
 

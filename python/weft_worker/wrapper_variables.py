@@ -7,6 +7,7 @@ import os
 from typing import Any
 
 from spack import settings
+from spack.compilers import CompilerPropertyDetector, compiler_spec
 from spack.error import NoHeadersError, NoLibrariesError
 from spack.roles import dependents_first
 from spack.util.environment import (
@@ -44,8 +45,11 @@ def _library_folders(root: Any, dep: Any) -> list[str]:
 
 def _search_folders(pkg: Any) -> dict[str, list[str]]:
     root = pkg.spec
-    direct = {id(dep) for dep in root.dependencies(deptype="link")}
     linked = dependents_first([root], lambda _: ("link",))[1:]
+    # Of two runtimes, the newer serves both.
+    newest = {dep.name: dep for dep in sorted(linked, key=lambda dep: dep.version)}
+    at_run_time = newest.values() if pkg.transitive_rpaths else root.dependencies(deptype="link")
+    on_run_path = set(map(id, at_run_time))
     # The deepest first, as Spack has it, and the store's before the externals'.
     linked.reverse()
     linked.sort(key=lambda dep: dep.external)
@@ -56,7 +60,7 @@ def _search_folders(pkg: Any) -> dict[str, list[str]]:
             continue
         libraries = _library_folders(root, dep)
         folders["LINK"] += libraries
-        if pkg.transitive_rpaths or id(dep) in direct:
+        if id(dep) in on_run_path:
             folders["RPATH"] += libraries
         with contextlib.suppress(NoHeadersError):
             folders["INCLUDE"] += root[dep.name].headers.directories
@@ -69,11 +73,16 @@ def wrapper_variables(pkg: Any) -> EnvironmentModifications:
 
     roots = (settings.store, os.path.dirname(pkg.stage.path))
     managed = tuple(sorted({f"{path}/" for r in roots for path in (r, os.path.realpath(r))}))
+    built = (dep.prefix for dep in pkg.spec.traverse(deptype="link") if not dep.external)
+    managed += tuple(f"{p}/" for p in built if not p.startswith(managed))  # of upstream stores
     env.set("SPACK_MANAGED_DIRS", "|".join(f'"{root}"*' for root in managed))
     env.set("SPACK_SYSTEM_DIRS", SYSTEM_DIR_CASE_ENTRY)
     for kind, paths in _search_folders(pkg).items():
-        env.set_path(f"SPACK_STORE_{kind}_DIRS", [p for p in paths if p.startswith(managed)])
-        env.set_path(f"SPACK_{kind}_DIRS", [p for p in paths if not p.startswith(managed)])
+        others = [path for path in paths if not f"{path}/".startswith(managed)]
+        env.set_path(f"SPACK_STORE_{kind}_DIRS", [path for path in paths if path not in others])
+        if kind == "RPATH" and (compiler := compiler_spec(pkg.spec)):
+            others = CompilerPropertyDetector(compiler).without_loader_folders(others)
+        env.set_path(f"SPACK_{kind}_DIRS", others)
 
     werror = pkg.keep_werror or settings.keep_werror
     env.set("SPACK_COMPILER_FLAGS_KEEP", _WERROR_KEPT[werror])
@@ -86,7 +95,7 @@ def wrapper_variables(pkg: Any) -> EnvironmentModifications:
     env.set("SPACK_DTAGS_TO_STRIP", strip)
 
     # A wrapper that Spack installed, and that weft reuses, refuses to run without these.
-    env.set("SPACK_SHORT_SPEC", pkg.spec.format("{name}{@version}{/hash:7}"))
+    env.set("SPACK_SHORT_SPEC", pkg.spec.short_spec)
     env.set("SPACK_DEBUG_LOG_ID", pkg.spec.format("{name}-{hash:7}"))
     env.set("SPACK_DEBUG_LOG_DIR", pkg.stage.path)
     return env

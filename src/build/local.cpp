@@ -143,6 +143,8 @@ private:
                 complaint_ = std::move(*complaint);
             } else if (const auto* stop = std::get_if<BuildStopped>(&event)) {
                 stopped_ = fmt::format("stopped {}, in {}", stop->where, stage_.path.string());
+            } else if (auto* warning = std::get_if<BuildWarned>(&event)) {
+                news.warnings.push_back(std::move(warning->message));
             }
         }
         if (!status) return news;

@@ -68,6 +68,16 @@ json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recip
     return job;
 }
 
+json rules_part(const config::BuildRules& rules) {
+    return {{"keep_werror", rules.keep_werror},
+            {"shared_linking", rules.shared_linking},
+            {"bind", rules.bind},
+            {"missing_libraries", rules.missing_libraries},
+            {"language", rules.language},
+            {"license_dir", rules.license_dir.string()},
+            {"source_cache", rules.source_cache.string()}};
+}
+
 weft::Command command_for(const recipe::Python& python, std::string_view name, const fs::path& job,
                           bool dirty) {
     weft::Command command{.argv = python.command(name),
@@ -165,6 +175,7 @@ void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::str
 Environ Worker::build_environment(const spec::NodePtr& node, const fs::path& stage,
                                   const BuildSettings& settings) const {
     auto job = job_for({node}, recipes_, packages_, store_);
+    job.update(rules_part(rules_));
     job.update({{"stage", stage.string()},
                 {"jobs", settings.jobs},
                 {"dirty", settings.dirty},
@@ -184,6 +195,7 @@ Environ Worker::build_environment(const spec::NodePtr& node, const fs::path& sta
 weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage,
                             const BuildSettings& settings, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);
+    job.update(rules_part(rules_));
     job["jobs"] = settings.jobs;
     job["dirty"] = settings.dirty;
     job["tests"] = settings.run_tests;
@@ -203,6 +215,7 @@ weft::Command Worker::unpack(const spec::NodePtr& node, const fs::path& stage, b
 weft::Command Worker::test(const spec::NodePtr& node, const fs::path& stage,
                            const TestSettings& settings, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);
+    job.update(rules_part(rules_));
     job["jobs"] = settings.jobs;
     job["fail_fast"] = settings.fail_fast;
     job["dirty"] = settings.dirty;
@@ -225,6 +238,7 @@ std::vector<BuildEvent> Worker::read_events(std::string_view lines) {
         if (kind == "phase") events.emplace_back(PhaseBegan{event.value("name", "")});
         if (kind == "stop") events.emplace_back(BuildStopped{event.value("where", "")});
         if (kind == "error") events.emplace_back(to_failure(event));
+        if (kind == "warning") events.emplace_back(BuildWarned{event.value("message", "")});
         if (kind == "part") {
             events.emplace_back(PartEnded{event.value("name", ""), event.value("status", ""),
                                           event.value("message", "")});

@@ -12,6 +12,7 @@
 
 #include "base/process.hpp"
 #include "build/executor.hpp"
+#include "config/build_rules.hpp"
 #include "source/job.hpp"
 #include "store/store.hpp"
 
@@ -36,6 +37,10 @@ struct RecipeFailed {
     bool in_command = false;  // a program failed, so the log says why
 };
 
+struct BuildWarned {
+    std::string message;
+};
+
 // Of a stand-alone test.
 struct PartEnded {
     std::string name;
@@ -53,7 +58,7 @@ struct BuildStopped {
     std::string where;  // "after configure"
 };
 
-using BuildEvent = std::variant<PhaseBegan, RecipeFailed, PartEnded, BuildStopped>;
+using BuildEvent = std::variant<PhaseBegan, RecipeFailed, BuildWarned, PartEnded, BuildStopped>;
 
 class Worker {
 public:
@@ -75,8 +80,8 @@ public:
     };
 
     Worker(const recipe::Index& recipes, const config::Packages& packages,
-           const store::Store& store)
-        : recipes_(recipes), packages_(packages), store_(store) {}
+           const store::Store& store, config::BuildRules rules = {})
+        : recipes_(recipes), packages_(packages), store_(store), rules_(std::move(rules)) {}
 
     // By hash, from one worker for all of `nodes`.
     [[nodiscard]] std::map<std::string, Sources> sources(
@@ -112,6 +117,7 @@ private:
     const recipe::Index& recipes_;
     const config::Packages& packages_;
     const store::Store& store_;
+    config::BuildRules rules_;  // for builds and tests
 };
 
 // Those of `names`, each NAME or NAMESPACE.NAME, that have stand-alone tests. It runs their

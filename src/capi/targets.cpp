@@ -5,6 +5,7 @@
 #include "capi.h"
 #include "host/host.hpp"
 #include "spec/target.hpp"
+#include "spec/tuning.hpp"
 
 using nlohmann::json;
 using weft::capi::text_call;
@@ -32,14 +33,24 @@ const char* weft_target_describe(const char* name) {
         const auto* known = find_target(name);
         const auto target = known != nullptr ? *known : weft::spec::Target{name, "generic"};
         std::vector<std::string_view> ancestors;
+        auto compilers = json::object();
         if (known != nullptr) {
             for (const auto* ancestor : known->ancestors()) ancestors.push_back(ancestor->name);
+            for (const auto& tuning : weft::spec::tunings_of(*known)) {
+                auto& entries = compilers.emplace(tuning.compiler, json::array()).first.value();
+                if (tuning.flags.empty()) continue;
+                entries.push_back(
+                    {{"versions", std::string(tuning.oldest).append(":").append(tuning.newest)},
+                     {"name", tuning.name},
+                     {"flags", tuning.flags}});
+            }
         }
         return json{{"vendor", target.vendor},
                     {"features", weft::split_words(target.features)},
                     {"parents", weft::split_words(target.parents)},
                     {"generation", target.generation},
                     {"ancestors", ancestors},
+                    {"compilers", compilers},
                     {"family", known != nullptr ? known->family().name : target.name},
                     {"generic", known != nullptr ? known->generic().name : target.name}}
             .dump();

@@ -73,8 +73,9 @@ void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
     options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
     options.inspector.declared = declared_in(packages);
     require_modules(context, packages, roots);
-    build::install(roots, context.store(),
-                   build::Worker(context.index(), packages, context.store()), options);
+    const build::Worker worker(context.index(), packages, context.store(),
+                               config::read_build_rules(context.scopes(), context.settings()));
+    build::install(roots, context.store(), worker, options);
 }
 
 }  // namespace weft::cli

@@ -1,5 +1,6 @@
 #include "config/check.hpp"
 
+#include "config/build_rules.hpp"
 #include "config/defaults.hpp"
 #include "config/install_tree.hpp"
 #include "config/legacy.hpp"
@@ -13,7 +14,7 @@ namespace weft::config {
 void check_section(const Scopes& scopes, const std::string& section) {
     if (section == "compilers") static_cast<void>(legacy_compilers(scopes));
     if (section == "concretizer") read_concretizer(scopes);
-    if (section == "config") read_settings(scopes);
+    if (section == "config") read_build_rules(scopes, read_settings(scopes));
     if (section == "config") read_install_tree(scopes);
     if (section == "mirrors") read_mirrors(scopes);
     if (section == "packages") read_packages(scopes);

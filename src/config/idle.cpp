@@ -18,23 +18,23 @@ bool among(std::string_view words, std::string_view word) {
 
 constexpr std::string_view live_config_keys =
     "allow_sgid build_jobs build_stage connect_timeout deprecated environments_root "
-    "install_hash_length install_tree misc_cache source_cache test_stage";
+    "install_hash_length install_tree misc_cache source_cache test_stage "
+    "build_language flags license_dir shared_linking";
 
 constexpr std::string_view idle_config_keys =
     "additional_external_search_paths aliases binary_index_root binary_index_ttl "
-    "build_language ccache checksum concretization concurrent_packages db_lock_timeout debug "
-    "develop_stage_link dirty extensions flags install_missing_compilers install_status installer "
-    "license_dir locks package_lock_timeout sandbox shared_linking ssl_certs stage_name "
+    "ccache checksum concretization concurrent_packages db_lock_timeout debug "
+    "develop_stage_link dirty extensions install_missing_compilers install_status installer "
+    "locks package_lock_timeout sandbox ssl_certs stage_name "
     "suppress_gpg_warnings template_dirs terminal_title url_fetch_method verify_ssl";
 
 // In lower case. What is below a key follows it after a colon.
 constexpr std::string_view same_as_weft =
     "autopush:false binary_index_ttl:600 ccache:false "
     "checksum:true concurrent_packages:0 db_lock_timeout:60 debug:false dirty:false "
-    "error_on_timeout:true flags:keep_werror:none install_missing_compilers:false "
-    "install_status:true installer:new license_dir:$spack/etc/spack/licenses locks:true "
-    "sandbox:allow_network:true sandbox:enable:false shared_linking:bind:false "
-    "shared_linking:missing_library_policy:ignore shared_linking:rpath shared_linking:type:rpath "
+    "error_on_timeout:true install_missing_compilers:false "
+    "install_status:true installer:new locks:true "
+    "sandbox:allow_network:true sandbox:enable:false "
     "splice:automatic:false ssl_certs:$ssl_cert_file static_analysis:false "
     "stage_name:spack-stage-{name}-{version}-{hash} suppress_gpg_warnings:false "
     "template_dirs:$spack/share/spack/templates terminal_title:false timeout:0 "

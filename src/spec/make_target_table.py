@@ -40,10 +40,10 @@ def tunings(cpus: dict[str, Any]) -> Iterator[tuple[object, ...]]:
     for row, (name, cpu) in enumerate(cpus.items()):
         for compiler, entries in cpu.get("compilers", {}).items():
             if not entries:
-                yield row, compiler, "", "", ""
+                yield row, compiler, "", "", "", ""
             for entry in entries:
                 flags = entry["flags"].format(**{"name": name, **entry})
-                yield (row, compiler, *entry["versions"].split(":"), flags)
+                yield (row, compiler, *entry["versions"].split(":"), flags, entry.get("name", name))
 
 
 def aliases(rules: dict[str, Any]) -> Iterator[tuple[object, ...]]:

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "spec/lexical.hpp"
+#include "spec/tuning.hpp"
 #include "spec/version_key.hpp"
 
 namespace weft::spec {
@@ -15,12 +16,6 @@ namespace {
 struct Lineage {
     std::uint8_t count;
     std::array<std::uint8_t, 32> rows;  // of the ancestors, in `targets`
-};
-
-struct Tuning {
-    std::size_t row;
-    std::string_view compiler, oldest, newest;
-    std::string_view flags;  // empty when no version of the compiler will do
 };
 
 struct FeatureAlias {
@@ -40,11 +35,6 @@ std::size_t row_of(const Target& target) {
 std::span<const std::uint8_t> ancestor_rows(const Target& target) {
     const auto& lineage = lineages.at(row_of(target));
     return {lineage.rows.data(), lineage.count};
-}
-
-std::span<const Tuning> tunings_of(const Target& target) {
-    return {std::ranges::lower_bound(tunings, row_of(target), {}, &Tuning::row),
-            std::ranges::upper_bound(tunings, row_of(target), {}, &Tuning::row)};
 }
 
 bool lists(std::string_view words, std::string_view wanted) {
@@ -178,6 +168,11 @@ std::string Target::flags(std::string_view compiler, const Version& version) con
     throw Error(std::string(compiler) + '@' + version.str() + " cannot build for the target " +
                     std::string(name),
                 "use a newer compiler, or an older target");
+}
+
+std::span<const Tuning> tunings_of(const Target& target) {
+    return {std::ranges::lower_bound(tunings, row_of(target), {}, &Tuning::row),
+            std::ranges::upper_bound(tunings, row_of(target), {}, &Tuning::row)};
 }
 
 std::span<const Target> all_targets() {

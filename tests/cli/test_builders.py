@@ -307,6 +307,48 @@ def test_resources_are_placed_and_patches_applied_in_order(repo, tarball, tmp_pa
     assert notes("app") == ["five", "deps/data-3/file", "packed/data-3.tar.gz", "renamed"]
 
 
+def test_a_recipe_reaches_its_downloads_and_rearranges_its_source(repo, tarball, notes):
+    url, digest = tarball("app-1.0", {"inner/file": "main"})
+    extra, extra_digest = tarball("data-2", {"table": "resource"})
+    body = f"""
+        version("1.0", url="{url}", sha256="{digest}")
+        resource(name="data", url="{extra}", sha256="{extra_digest}")
+
+        def do_stage(self, mirror_only=False):
+            super().do_stage(mirror_only)
+            move(join_path(self.stage.source_path, "inner/file"), self.stage.source_path)
+
+        def patch(self): filter_file("main", "patched", "file")
+
+        def install(self, spec, prefix):
+            note(self, open("file").read())
+            for stage in self.stage:
+                assert tarfile.is_tarfile(stage.archive_file)
+                note(self, os.path.basename(stage.archive_file))
+            for each in self._get_needed_resources():
+                note(self, open(join_path(each.fetcher.stage.source_path, "table")).read())
+    """
+    repo.add("app", body, imports=NOTE + "import os, tarfile")
+    assert notes("app") == ["patched", "app-1.0.tar.gz", "data-2.tar.gz", "resource"]
+
+
+def test_search_paths_have_the_leaves_last(add, notes):
+    install = "def install(self, spec, prefix): mkdirp(prefix.lib)"
+    add("a", install)
+    add("b", f'depends_on("c1")\n{install}')
+    add("c1", install)
+    body = """
+        depends_on("a")
+        depends_on("b")
+
+        def install(self, spec, prefix):
+            for path in env["CMAKE_PREFIX_PATH"].split(":"):
+                note(self, path.split("/")[-1].split("-")[0])
+    """
+    add("app", body)
+    assert notes("app") == ["b", "a", "c1"]
+
+
 def test_a_patch_that_does_not_apply_is_named(repo, tarball, weft):
     url, digest = tarball("app-1.0", {"notes": "one\n"})
     path = repo.add("app", f'version("1.0", url="{url}", sha256="{digest}")\npatch("stale.patch")')

@@ -185,3 +185,19 @@ def test_phases_of_its_own_take_the_usual_checks(weft, add):
     add("app", body)
     assert "did not install the file before" in weft("install", "app", status=1).stderr
     weft("install", "--test=root", "app")
+
+
+def test_names_that_packages_and_specs_once_had(weft, add, calls):
+    add("lib", TOUCH)
+    body = """
+        depends_on('lib')
+        parallel = False
+
+        def install(self, spec, prefix):
+            assert spec.architecture.platform_os == spec.os
+            with open(prefix.seen, 'w') as file:
+                print(self.make_jobs, spec.dependencies_dict('link')['lib'].spec.name, file=file)
+    """
+    add("app", body)
+    weft("install", "app")
+    assert (calls.prefix("app") / "seen").read_text() == "1 lib\n"

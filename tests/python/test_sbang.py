@@ -5,7 +5,7 @@ import tempfile
 import pytest
 
 from spack import settings
-from spack.hooks.sbang import filter_shebangs
+from spack.hooks.sbang import filter_shebang
 
 
 @pytest.fixture(autouse=True)
@@ -31,8 +31,8 @@ def test_a_script_runs_though_its_interpreter_is_too_deep_for_the_kernel(tmp_pat
     interpreter.symlink_to(shutil.which(language))
     path = script(tmp_path, interpreter, body)
 
-    filter_shebangs(str(tmp_path))
-    filter_shebangs(str(tmp_path))
+    assert filter_shebang(str(path))
+    assert not filter_shebang(str(path))
 
     assert subprocess.check_output([path, "a b", "*"], text=True, timeout=20) == "a b|*\n"
     assert path.read_text().count("sbang\n") == 1
@@ -41,5 +41,5 @@ def test_a_script_runs_though_its_interpreter_is_too_deep_for_the_kernel(tmp_pat
 
 def test_a_short_line_is_left_alone(tmp_path):
     path = script(tmp_path, "/bin/sh", "true")
-    filter_shebangs(str(tmp_path))
+    assert not filter_shebang(str(path))
     assert path.read_text() == "#!/bin/sh\ntrue\n"

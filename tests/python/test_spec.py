@@ -144,3 +144,14 @@ def test_documents_share_their_nodes():
 )
 def test_traverse(app, options, names):
     assert [spec.name for spec in app.traverse(**options)] == names.split()
+
+
+def test_a_target_knows_what_each_compiler_calls_it():
+    newest = target_named("zen3").compilers["clang"][-1]
+    assert newest["name"] == "znver3"
+    assert Version("15.0.7").satisfies(ver(newest["versions"]))
+    assert target_named("x86_64_v3").compilers["gcc"][0]["name"] == "x86-64-v3"
+
+
+def test_a_query_remembers_what_was_asked(app):
+    assert app["mpi:cxx"].token[:3] == (app["mpich"], "mpi", ["cxx"])

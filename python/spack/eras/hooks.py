@@ -7,8 +7,10 @@ by side. Today's hooks call it with a scrap in place of the one that is not bein
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
+from spack.build_environment import determine_number_of_jobs
 from spack.builder import BuilderWithDefaults, create, execute_install_time_tests
 from spack.repo import is_old_style
 from spack.util.environment import EnvironmentModifications as Changes
@@ -16,6 +18,10 @@ from spack.util.environment import EnvironmentModifications as Changes
 
 class Defaults:
     """What `super()` found."""
+
+    @cached_property
+    def make_jobs(self: Any) -> int:
+        return determine_number_of_jobs(parallel=self.parallel)
 
     def setup_environment(self, spack_env: Changes, run_env: Changes) -> None:
         pass

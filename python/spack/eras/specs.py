@@ -201,6 +201,10 @@ class _OldSpec(ConcreteSpec):
         options.pop("deptype_query", None)
         return super().traverse(**options)
 
+    def dependencies_dict(self, deptype: Any = "all") -> dict[str, Any]:
+        edges = self.edges_to_dependencies(depflag=deptypes.canonicalize(deptype))
+        return {edge.spec.name: edge for edge in edges}
+
     def flat_dependencies(self) -> dict[str, Any]:
         return {node.name: node for node in self.traverse(root=False)}
 

@@ -56,13 +56,3 @@ def filter_shebang(path: str) -> bool:
         rewritten.write(b"\n".join((short, long, body)))
     os.chmod(path, mode)
     return True
-
-
-def filter_shebangs(prefix: str) -> None:
-    """Applies `filter_shebang` to every executable file below `prefix`."""
-    for folder, _, names in os.walk(prefix):
-        for name in names:
-            path = os.path.join(folder, name)
-            mode = os.lstat(path).st_mode
-            if stat.S_ISREG(mode) and mode & stat.S_IXUSR:
-                filter_shebang(path)

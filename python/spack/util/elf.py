@@ -1,4 +1,4 @@
-"""Reads the dynamic section of an ELF file, and deletes entries from it in place."""
+"""Reads the dynamic section of an ELF file, and edits it in place."""
 
 from __future__ import annotations
 
@@ -31,12 +31,18 @@ class ElfFile:
         self.dynamic_offset = 0
         self.dynamic: list[tuple[int, int]] = []  # tag and value, without the final DT_NULL
         self.strings = b""
+        self.strings_offset = 0
 
     has_pt_interp = property(lambda self: bool(self.pt_interp_str))
     has_pt_dynamic = property(lambda self: bool(self.dynamic))
     has_soname = property(lambda self: bool(self.dt_soname_str))
     has_rpath = property(lambda self: bool(self.dt_rpath_str))
     has_needed = property(lambda self: bool(self.dt_needed_strs))
+
+    @property
+    def kind(self) -> tuple[bool, bool, int]:
+        """Equal for two files that can be linked together."""
+        return self.is_64_bit, self.is_little_endian, self.machine
 
     def layout(self, narrow: str, wide: str) -> struct.Struct:
         """A record of this file, given its 32-bit and its 64-bit format."""
@@ -88,7 +94,8 @@ def _parse_dynamic(f: BinaryIO, elf: ElfFile, size: int, segments: list[tuple[in
     address = values.get(_DT_STRTAB, -1)
     for kind, offset, start, length in segments:
         if kind == _PT_LOAD and start <= address < start + length:
-            elf.strings = _read(f, offset + address - start, values.get(_DT_STRSZ, 0))
+            elf.strings_offset = offset + address - start
+            elf.strings = _read(f, elf.strings_offset, values.get(_DT_STRSZ, 0))
 
     elf.dt_needed_strs = [elf.string(value) for tag, value in elf.dynamic if tag == _DT_NEEDED]
     elf.is_runpath = _DT_RUNPATH in values
@@ -116,8 +123,14 @@ def delete_rpath(path: str) -> None:
         _delete_entries(f, elf, lambda tag, _: tag in (_DT_RPATH, _DT_RUNPATH))
 
 
+def shorten_rpath(f: BinaryIO, elf: ElfFile, rpath: bytes) -> None:
+    """Overwrites the run path with a shorter one."""
+    values = dict(elf.dynamic)
+    f.seek(elf.strings_offset + values[_DT_RUNPATH if elf.is_runpath else _DT_RPATH])
+    # The last word stays: a linker stores a symbol called `lib` as the end of `/opt/lib`.
+    f.write((rpath + b"\0").ljust(elf.dt_rpath_str.rfind(b"/"), b"\0"))
+
+
 def get_elf_compat(path: str) -> tuple[bool, bool, int]:
-    """Equal for two files that can be linked together."""
     with open(path, "rb") as f:
-        elf = parse_elf(f, only_header=True)
-    return elf.is_64_bit, elf.is_little_endian, elf.machine
+        return parse_elf(f, only_header=True).kind

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,19 @@ def parse_dynamic_linker(output: str) -> str | None:
 
     named = re.findall(r"""-dynamic-linker(?:=|["']?\s+["']?)([^\s"']+)""", output)
     return named[-1] if named else None
+
+
+@functools.cache
+def default_folders(dynamic_linker: str) -> set[str]:
+    """The real paths of the folders that it searches unasked. glibc tells since 2.33."""
+    try:
+        text = Executable(dynamic_linker)(
+            "--help", output=str, error=os.devnull, extra_env={"LC_ALL": "C"}
+        )
+    except ProcessError:
+        return set()
+    lines = (line.partition(" (system search path)") for line in text.splitlines())
+    return {os.path.realpath(folder.strip()) for folder, marked, _ in lines if marked}
 
 
 def _identify(program: str) -> str | None:

@@ -88,7 +88,9 @@ int run_test_run(Arguments& args, Context& context) {
     const auto packages = config::read_packages(context.scopes());
     auto suite = Suite::plan(settings.test_stage, alias, nodes);
     info("Test suite " + suite.name());
-    build::run_suite(suite, context.store(), {context.index(), packages, context.store()}, options);
+    const build::Worker worker(context.index(), packages, context.store(),
+                               config::read_build_rules(context.scopes(), settings));
+    build::run_suite(suite, context.store(), worker, options);
     fmt::print("{}", summary_of(suite.results));
     std::fflush(stdout);
 

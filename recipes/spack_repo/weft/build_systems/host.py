@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any
 
-from spack.package import Executable, InstallError, Package, Prefix
+from spack.package import (
+    EnvironmentModifications,
+    Executable,
+    InstallError,
+    Package,
+    Prefix,
+    is_system_path,
+)
 
 
 class HostPackage(Package):
@@ -32,6 +40,12 @@ class HostTool(HostPackage):
         output = Executable(exe)("--version", output=str, error=str, extra_env={"LC_ALL": "C"})
         match = re.search(cls.version_pattern, output)
         return match[1] if match else None
+
+    def setup_dependent_build_environment(
+        self, env: EnvironmentModifications, dependent_spec: Any
+    ) -> None:
+        if not is_system_path(self.prefix) and os.path.isdir(self.prefix.share.aclocal):
+            env.append_path("ACLOCAL_PATH", self.prefix.share.aclocal)
 
     def setup_dependent_package(self, module: Any, dependent_spec: Any) -> None:
         for program in self.programs:
