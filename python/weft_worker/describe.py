@@ -93,7 +93,8 @@ def _patch(call: Directive, package: Any, blamed: Directive | None = None) -> li
         patch = Patch(package, call)
     except DirectiveError as error:
         raise (blamed or call).error(str(error)) from None
-    return [patch.sha256, f"-p{patch.level} -d {patch.working_dir}{' -R' * bool(patch.reverse)}"]
+    how = f"-p{patch.level} -d {patch.working_dir}{' -R' * bool(patch.reverse)}"
+    return [patch.sha256, how, (patch.archive_sha256 or patch.sha256) if patch.url else ""]
 
 
 def _depends_on(call: Directive, package: Any) -> list[str]:

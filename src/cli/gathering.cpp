@@ -15,6 +15,7 @@
 #include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "config/source_archive.hpp"
 #include "env/environment.hpp"
 #include "env/lock.hpp"
 #include "env/manifest.hpp"
@@ -117,6 +118,9 @@ source::Job fetching_job(Context& context) {
     job.timeout_seconds = context.settings().connect_timeout;
     job.places.cache = context.settings().source_cache;
     job.places.offline = context.offline();
+    const config::SourceArchive archive = config::read_source_archive(context.scopes());
+    job.places.suites = {archive.suites, archive.components, archive.url,
+                         context.settings().misc_cache / "source-archive"};
     for (const auto& mirror : context.mirrors()) {
         if (mirror.source) job.places.mirrors.push_back(mirror.url);
     }

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "base/memory.hpp"
+#include "base/terminal.hpp"
+#include "cli/at_hand.hpp"
 #include "cli/commits.hpp"
 #include "cli/compilers.hpp"
 #include "cli/doctoring.hpp"
@@ -54,6 +56,8 @@ Solver::Solver(Context& context, const SolveOptions& options)
     prefer_huge_pages();
     concretizer_.reuse = options.reuse.value_or(concretizer_.reuse);
     concretizer_.allow_deprecated = concretizer_.allow_deprecated || options.deprecated;
+    if (concretizer_.prefer_at_hand || options.at_hand)
+        problem_.is_at_hand = sources_at_hand(context);
     if (!options.tests.empty())
         problem_.tests = options.tests == "all" ? solve::Tests::all : solve::Tests::roots;
 }
@@ -91,7 +95,18 @@ void Solver::resolve_hashes(spec::Spec& spec) const {
 solve::Solution Solver::attempt(std::vector<spec::Spec> roots, std::vector<Origin> origins) {
     problem_.roots = std::move(roots);
     problem_.origins = std::move(origins);
-    return fitting_.solve(problem_);
+    solve::Solution solution = fitting_.solve(problem_);
+    for (const spec::NodePtr& node : solution.not_at_hand) note_not_at_hand(*node);
+    return solution;
+}
+
+std::vector<spec::NodePtr> Solver::not_at_hand(const std::vector<spec::NodePtr>& roots) const {
+    if (not_at_hand_.empty()) return {};
+    std::vector<spec::NodePtr> nodes = spec::postorder(roots);
+    std::erase_if(nodes, [&](const spec::NodePtr& node) {
+        return !not_at_hand_.contains(node->hash) || store_->has(*node);
+    });
+    return nodes;
 }
 
 solve::Solution Solver::insist(std::vector<spec::Spec> roots, std::vector<Origin> origins) {
@@ -153,6 +168,8 @@ std::vector<spec::NodePtr> Solver::in_rounds(const std::vector<spec::Spec>& root
 
 void Solver::review(const std::vector<spec::NodePtr>& roots) {
     warn_of_slips(context_, roots);
+    for (const spec::NodePtr& node : not_at_hand(roots))
+        warn(node->name + '@' + node->version.str() + " needs a source that is not at hand");
     fitting_.report(roots);
     warn_of_mismatches(context_, roots);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "cli/fitting.hpp"
@@ -35,6 +36,11 @@ public:
     std::vector<spec::NodePtr> in_rounds(const std::vector<spec::Spec>& roots,
                                          const std::vector<Origin>& origins = {});
 
+    // The nodes at or below `roots` that some solve would build from a source not at hand.
+    [[nodiscard]] std::vector<spec::NodePtr> not_at_hand(
+        const std::vector<spec::NodePtr>& roots) const;
+    void note_not_at_hand(const spec::Node& node) { not_at_hand_.insert(node.hash); }
+
     // Warns of what is amiss in the answers as a whole.
     void review(const std::vector<spec::NodePtr>& roots);
 
@@ -50,6 +56,7 @@ private:
     bool json_;
     const store::Store* store_;
     config::Concretizer concretizer_;
+    std::set<std::string> not_at_hand_;  // hashes, from every solve so far
     ByName locked_;
     ByName installed_;  // with `locked_`, for each name that was asked about
     solve::Problem problem_;

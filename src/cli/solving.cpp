@@ -41,6 +41,8 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     }
     for (std::size_t i = 0; options.inspect && i < problems.size(); ++i)
         options.inspect(problems[i], solutions[i]);
+    for (solve::Solution& solution : solutions)
+        solution.not_at_hand = solver.not_at_hand(solution.roots);
     solver.review(solved);
     return solutions;
 }
@@ -65,6 +67,8 @@ void add_solve_options(Arguments& args, SolveOptions& options) {
         "--reuse-deps,--fresh-roots", [&] { options.reuse = Reuse::dependencies; },
         "reuse installed dependencies only");
     args.flag("--deprecated", options.deprecated, "allow deprecated versions");
+    args.flag("--at-hand", options.at_hand,
+              "prefer what has its source in the cache, a local mirror or the archive");
     args.flag("--fit", options.fit,
               "use this machine's adapters and GPUs; --fit=FILE, those in a `weft host --json`");
 }

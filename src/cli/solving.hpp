@@ -13,6 +13,7 @@ namespace weft::cli {
 struct SolveOptions {
     std::optional<config::Concretizer::Reuse> reuse;
     bool deprecated = false;
+    bool at_hand = false;
     std::optional<std::string> fit;  // the file that describes the machine; empty for this one
     std::string tests;      // whose test dependencies to include: "root", "all" or nobody's
     bool json = false;      // a refusal is also printed as data
@@ -21,7 +22,7 @@ struct SolveOptions {
     std::function<void(const solve::Problem&, const solve::Solution&)> inspect;
 };
 
-// --fresh, --reuse, --reuse-deps, --deprecated and --fit.
+// --fresh, --reuse, --reuse-deps, --deprecated, --at-hand and --fit.
 void add_solve_options(Arguments& args, SolveOptions& options);
 // --test.
 void add_test_option(Arguments& args, SolveOptions& options);

@@ -21,7 +21,7 @@ namespace weft::cli {
 namespace {
 
 struct Record {
-    enum class Kind : std::uint32_t { node, root, warning };
+    enum class Kind : std::uint32_t { node, root, warning, not_at_hand };
 
     Kind kind;
     std::uint32_t size;    // of the bytes that follow
@@ -56,7 +56,7 @@ private:
 };
 
 void read_report(std::string_view bytes, std::unordered_map<store::Key, spec::NodePtr>& nodes,
-                 SolvedApart& solved) {
+                 Solver& solver, SolvedApart& solved) {
     while (!bytes.empty()) {
         Record record{};
         std::memcpy(&record, bytes.data(), sizeof record);
@@ -66,6 +66,8 @@ void read_report(std::string_view bytes, std::unordered_map<store::Key, spec::No
             solved.nodes[record.root] = nodes.at(record.key);
         } else if (record.kind == Record::Kind::warning) {
             solved.warnings.emplace_back(content);
+        } else if (record.kind == Record::Kind::not_at_hand) {
+            solver.note_not_at_hand(*nodes.at(record.key));
         } else {
             const auto node = store::decode(content, [&](store::Key key) { return nodes.at(key); });
             nodes.try_emplace(store::key_of(node->hash), node);
@@ -94,6 +96,9 @@ SolvedApart solve_apart(
                 const solve::Solution solution = solver.attempt({roots[i]});
                 if (solution.roots.empty()) continue;
                 reporter.add_root(i, solution.roots.front());
+                for (const spec::NodePtr& node : solution.not_at_hand)
+                    reporter.add(
+                        {.kind = Record::Kind::not_at_hand, .key = store::key_of(node->hash)});
                 for (const std::string& remark : remarks(solution))
                     reporter.add({.kind = Record::Kind::warning}, remark);
             } catch (const Error&) {
@@ -126,11 +131,11 @@ SolvedApart solve_apart(
     SolvedApart solved{std::vector<spec::NodePtr>(roots.size())};
     std::unordered_map<store::Key, spec::NodePtr> nodes;
     Progress progress("Solving", roots.size());
-    read_report(work(&progress).bytes(), nodes, solved);
+    read_report(work(&progress).bytes(), nodes, solver, solved);
     for (const pid_t pid : workers) {
         ::waitpid(pid, nullptr, 0);
         if (const auto report = read_file_if_exists(reports.path() / std::to_string(pid)))
-            read_report(*report, nodes, solved);
+            read_report(*report, nodes, solver, solved);
     }
     return solved;
 }

@@ -8,6 +8,7 @@
 #include "config/section.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "config/source_archive.hpp"
 
 namespace weft::config {
 
@@ -16,6 +17,7 @@ void check_section(const Scopes& scopes, const std::string& section) {
     if (section == "concretizer") read_concretizer(scopes);
     if (section == "config") read_build_rules(scopes, read_settings(scopes));
     if (section == "config") read_install_tree(scopes);
+    if (section == "config") read_source_archive(scopes);
     if (section == "mirrors") read_mirrors(scopes);
     if (section == "packages") read_packages(scopes);
     if (section == "packages") read_permissions(scopes);

@@ -90,10 +90,11 @@ spec::Spec toolchain_part(const Value& text, const Value* when) {
 Concretizer read_concretizer(const Scopes& scopes) {
     Section section(scopes, "concretizer", default_concretizer());
     const Value& root = section.root();
-    section.check_keys(root,
-                       {"reuse", "targets", "unify", "duplicates", "compiler_mixing",
-                        "os_compatible", "externals", "concretization_cache", "force"},
-                       {"splice", "static_analysis", "timeout", "error_on_timeout"});
+    section.check_keys(
+        root,
+        {"reuse", "targets", "unify", "duplicates", "compiler_mixing", "os_compatible", "externals",
+         "concretization_cache", "force", "prefer_at_hand"},
+        {"splice", "static_analysis", "timeout", "error_on_timeout"});
     Concretizer settings;
     if (const Value* value = root.find("reuse")) read_reuse(section, *value, settings);
     if (const Value* value = root.find("targets")) read_targets(section, *value, settings);
@@ -103,6 +104,8 @@ Concretizer read_concretizer(const Scopes& scopes) {
         settings.unify = !settings.unify_when_possible && unify->boolean();
     }
     if (const Value* force = root.find("force")) settings.force = force->boolean();
+    if (const Value* value = root.find("prefer_at_hand"))
+        settings.prefer_at_hand = value->boolean();
     if (const Value* mixing = root.find("compiler_mixing")) {
         settings.compiler_mixing = !mixing->is(Kind::list) && mixing->boolean();
         if (mixing->is(Kind::list)) settings.compiler_mixing_for = mixing->texts();

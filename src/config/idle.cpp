@@ -18,7 +18,7 @@ bool among(std::string_view words, std::string_view word) {
 
 constexpr std::string_view live_config_keys =
     "allow_sgid build_jobs build_stage connect_timeout deprecated environments_root "
-    "install_hash_length install_tree misc_cache source_cache test_stage "
+    "install_hash_length install_tree misc_cache source_archive source_cache test_stage "
     "build_language flags license_dir shared_linking";
 
 constexpr std::string_view idle_config_keys =

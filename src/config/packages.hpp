@@ -100,6 +100,7 @@ struct Concretizer {
     std::vector<std::string> compiler_mixing_for;  // the exceptions, when it is off
     bool complete_externals = true;  // give an external's unstated variants their defaults
     bool allow_deprecated = false;   // config:deprecated
+    bool prefer_at_hand = false;
 };
 
 // A toolchain's name stands for the edges of its spec.

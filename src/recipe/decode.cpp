@@ -53,7 +53,8 @@ struct Decoder {
     }
 
     PatchDef operator()(const fb::Patch* p) const {
-        return {view(p->sha256()), p->when(), p->order(), name, view(p->how()), place(p->place())};
+        return {view(p->sha256()), p->when(),         p->order(),          name,
+                view(p->how()),    place(p->place()), view(p->source_id())};
     }
 
     DependencyDef operator()(const fb::Dependency* d) const {

@@ -155,7 +155,8 @@ private:
     Offset<fb::Patch> patch(SpecId when) {
         const auto sha256 = string(words_.text());
         const auto how = string(words_.text());
-        return fb::CreatePatch(out_, sha256, when, patch_count_++, how, &place_);
+        const auto source_id = string(words_.text());
+        return fb::CreatePatch(out_, sha256, when, patch_count_++, how, &place_, source_id);
     }
 
     void depends_on(SpecId when) {

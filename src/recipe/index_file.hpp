@@ -17,7 +17,7 @@
 namespace weft::recipe {
 
 // Also part of the file's name, so that two releases of weft leave each other's files alone.
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
 
 template <class Table>
 using Tables = flatbuffers::Vector<flatbuffers::Offset<Table>>;

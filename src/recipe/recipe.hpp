@@ -59,6 +59,7 @@ struct PatchDef {
     std::string_view owner;   // the package whose directive it is
     std::string_view how;     // level, folder and direction, as one text for the hash
     Place place;
+    std::string_view source_id;  // the checksum of what is downloaded; empty for a file
 };
 
 struct DependencyDef {

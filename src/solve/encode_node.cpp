@@ -58,6 +58,7 @@ void Encoder::describe(Slot& slot) {
     list_possible_needs(slot);
     offer_candidates(slot);
     restrict_building(slot);
+    price_release(slot);
 
     for (const auto& action : std::exchange(slot.deferred, {})) action();
     for (const auto& [variant, reach] : std::vector(propagations_)) {
@@ -76,6 +77,7 @@ void Encoder::complete(Slot& slot) {
     declare_dependencies(slot);
     apply_runtime_rules(slot);
     declare_conflicts(slot);
+    price_resources_and_patches(slot);
     constrain_compilers(slot);
     require_values(slot);
     slot.stage = Slot::Stage::complete;

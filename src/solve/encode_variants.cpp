@@ -355,6 +355,7 @@ void Encoder::price_value(Slot& slot, VariantVars& variant, const ValueVars& val
             if (definition.kind != VariantKind::multi) continue;
             const Lit dropped = formula_.both(variant.chosen[i], ~value.holds);
             charge_node(slot, Cost::root_defaults, Cost::defaults, {dropped});
+            keep_default(slot, definition, value.text, dropped);
             continue;
         }
         const bool is_implied = variant.definitions.size() == 1 && slot.lookalikes.empty();
@@ -365,7 +366,24 @@ void Encoder::price_value(Slot& slot, VariantVars& variant, const ValueVars& val
         }
         charge_node(slot, Cost::root_variants, Cost::variants,
                     {taken, position(definition, value.text)});
+        keep_default(slot, definition, value.text, taken);
     }
+}
+
+// No source is worth a departure from a default, wherever the default is to be had.
+void Encoder::keep_default(Slot& slot, const VariantDef& definition, std::string_view value,
+                           Lit departs) {
+    const Package& package = *slot.package;
+    const Baseline* baseline = site_.baseline();
+    if (baseline == nullptr) return;
+    const bool is_dropped = is_default(package, definition, value);
+    if (baseline->shows(package.name, definition.name, value, !is_dropped)) return;
+    Lits offered;
+    for (const VariantDef::Value& listed : definition.values) {
+        if (is_dropped ? listed.text == value : is_default(package, definition, listed.text))
+            offered.push_back(holds(slot, package.recipe->specs[listed.when], yes));
+    }
+    formula_.add({~departs, ~slot.built, offered.empty() ? no : ~formula_.any_of(offered)});
 }
 
 void Encoder::test_variant(Slot& slot, const spec::Variant& wanted, Lits& conjuncts) {

@@ -90,6 +90,11 @@ private:
     void price_node(Slot& slot);
     void price_copy(Slot& slot);
 
+    // encode_at_hand.cpp
+    Lit release_at_hand(Slot& slot);
+    void price_release(Slot& slot);
+    void price_resources_and_patches(Slot& slot);
+
     // encode_reuse.cpp
     Lit candidate(Slot& slot, std::string_view hash);
     void offer_candidates(Slot& slot);
@@ -105,6 +110,8 @@ private:
     void require_values(Slot& slot);
     void price_variants(Slot& slot);
     void price_value(Slot& slot, VariantVars& variant, const ValueVars& value);
+    void keep_default(Slot& slot, const recipe::VariantDef& definition, std::string_view value,
+                      Lit departs);
     ValueVars* value_of(Slot& slot, VariantVars& variant, std::string_view text);
     void note_asked(Slot& slot, VariantVars& variant, ValueVars& value, Lit condition);
     void pass_on_asking(Slot& slot);

@@ -25,6 +25,9 @@ public:
         give_flags();
         for (Draft& each : drafts_) gather_patches(each);
         for (Draft& each : drafts_) seal(each);
+        for (const Draft& each : drafts_) {
+            if (lacks_a_source(each)) site_.not_at_hand().push_back(each.sealed);
+        }
         for (spec::NodePtr& node : nodes) node = final(node);
         return nodes;
     }
@@ -195,6 +198,24 @@ private:
                                     wanted->str()),
                         "patches follow from the recipes, and cannot be chosen");
         }
+    }
+
+    [[nodiscard]] bool lacks_a_source(const Draft& each) const {
+        const Problem& problem = site_.problem();
+        const Package& package = *each.slot->package;
+        if (!problem.is_at_hand || !has_sources(package) ||
+            each.node->variant("dev_path") != nullptr)
+            return false;
+        const auto lacks_patch = [&](const recipe::PatchDef* patch) {
+            return !is_at_hand(problem, package, patch->source_id);
+        };
+        const auto lacks_resource = [&](const recipe::ResourceDef& resource) {
+            return each.node->satisfies(package.recipe->specs[resource.when]) &&
+                   !is_at_hand(problem, package, resource.source_id);
+        };
+        return !is_at_hand(problem, package, version_of(*each.slot)) ||
+               std::ranges::any_of(each.patches, lacks_patch) ||
+               std::ranges::any_of(package.recipe->resources, lacks_resource);
     }
 
     [[nodiscard]] const spec::NodePtr& final(const spec::NodePtr& node) const {

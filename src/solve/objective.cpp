@@ -31,8 +31,9 @@ std::string_view name_of(Cost cost) {
         "providers on edges",
         "version badness on edges",
         "tie-break",
+        "sources not at hand",
     });
-    static_assert(names.size() == static_cast<std::size_t>(Cost::tie_break) + 1);
+    static_assert(names.size() == static_cast<std::size_t>(Cost::not_at_hand) + 1);
     return names.at(static_cast<std::size_t>(cost));
 }
 

@@ -42,6 +42,8 @@ enum class Cost : std::uint8_t {
     edge_versions,
     // weft's own, so that an answer does not depend on the path of the search.
     tie_break,
+    // weft's own too, and second only to `requirement`. See at_hand.hpp.
+    not_at_hand,
 };
 
 std::string_view name_of(Cost cost);
@@ -55,7 +57,8 @@ constexpr std::size_t level_of(Cost cost, bool built = false) {
     constexpr auto block = static_cast<std::size_t>(Cost::runtime_providers) - first + 1;
     const auto index = static_cast<std::size_t>(cost);
     if (cost == Cost::requirement) return 0;
-    return built && is_counted_twice(cost) ? 1 + index - first : block + index;
+    if (cost == Cost::not_at_hand) return 1;
+    return 1 + (built && is_counted_twice(cost) ? 1 + index - first : block + index);
 }
 
 constexpr std::size_t level_count = level_of(Cost::tie_break) + 1;

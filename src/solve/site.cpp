@@ -15,8 +15,9 @@ void name_host_defaults(spec::Spec& spec, const host::Host& host) {
 
 }  // namespace
 
-Site::Site(const Problem& problem)
+Site::Site(const Problem& problem, const Baseline* baseline)
     : problem_(problem),
+      baseline_(baseline),
       catalog_(problem),
       externals_(problem, catalog_),
       build_tools_(catalog_.tagged("build-tools")),

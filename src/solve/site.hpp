@@ -8,6 +8,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "solve/at_hand.hpp"
 #include "solve/externals.hpp"
 #include "solve/namespaces.hpp"
 #include "solve/package.hpp"
@@ -18,9 +19,10 @@ namespace weft::solve {
 
 class Site {
 public:
-    explicit Site(const Problem& problem);
+    explicit Site(const Problem& problem, const Baseline* baseline = nullptr);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const Baseline* baseline() const { return baseline_; }  // of a second solve
     [[nodiscard]] const recipe::Catalog& catalog() const { return catalog_; }
     [[nodiscard]] const std::vector<spec::Spec>& roots() const { return roots_; }
     [[nodiscard]] bool is_root(std::string_view name) const;
@@ -58,6 +60,7 @@ public:
 
     const spec::Spec& keep(spec::Spec spec) { return kept_.emplace_back(std::move(spec)); }
     std::vector<std::string>& warnings() { return warnings_; }
+    std::vector<spec::NodePtr>& not_at_hand() { return not_at_hand_; }  // once extracted
 
 private:
     void read_request();
@@ -90,6 +93,7 @@ private:
     const spec::Spec& expanded(const spec::Spec& written);
 
     const Problem& problem_;
+    const Baseline* baseline_;
     PickedRecipes catalog_;
     std::vector<spec::Spec> roots_;
     Externals externals_;
@@ -114,6 +118,7 @@ private:
     std::map<spec::DepTypes, Dependents> dependents_;
     std::deque<spec::Spec> kept_;
     std::vector<std::string> warnings_;
+    std::vector<spec::NodePtr> not_at_hand_;
 };
 
 }  // namespace weft::solve

@@ -248,6 +248,11 @@ void Site::gather_rules(Package& package) {
     std::vector<Rule::Kind> own_sections;
     if (const config::Package* own = problem_.packages.find(package.name)) {
         for (const config::Requirement& setting : own->requirements) {
+            // A built-in preference, unlike a user's, yields to a source that is not at hand.
+            if (baseline_ != nullptr && setting.origin.line == 0 &&
+                setting.kind == Rule::Kind::prefer &&
+                baseline_->lacks(setting.alternatives.front().name))
+                continue;
             own_sections.push_back(section(setting.kind));
             add_configured_rule(package, setting, false);
         }

@@ -13,6 +13,9 @@
 namespace weft::solve {
 namespace {
 
+// A few seconds. The first answer stands if the second takes longer.
+constexpr std::size_t at_hand_patience = 20'000'000;
+
 class Stopwatch {
 public:
     explicit Stopwatch(std::vector<Timer>& timers) : timers_(timers) {}
@@ -39,10 +42,10 @@ std::vector<Criterion> criteria_of(const Costs& costs) {
     return criteria;
 }
 
-Solution solve_patiently(const Problem& problem) {
+Solution solve_patiently(const Problem& problem, const Baseline* baseline = nullptr) {
     Solution solution;
     Stopwatch stopwatch(solution.timers);
-    Site site(problem);
+    Site site(problem, baseline);
     stopwatch.lap("set-up");
     Encoder encoder(site, Encoder::Purpose::solve);
     encoder.formula().allow(problem.patience);
@@ -66,14 +69,36 @@ Solution solve_patiently(const Problem& problem) {
         stopwatch.lap("explain");
     }
     solution.warnings = std::move(site.warnings());
+    solution.not_at_hand = std::move(site.not_at_hand());
     return solution;
+}
+
+Solution with_more_at_hand(Problem problem, Solution first) {
+    problem.explains = false;
+    if (problem.patience == 0) problem.patience = at_hand_patience;
+    const Baseline baseline(first);
+    std::vector<Timer> timers = first.timers;
+    Stopwatch stopwatch(timers);
+    try {
+        Solution second = solve_patiently(problem, &baseline);
+        if (!second.roots.empty() && second.not_at_hand.size() < first.not_at_hand.size())
+            first = std::move(second);
+    } catch (const OutOfPatience&) {
+        first.warnings.emplace_back(
+            "the search for sources at hand took too long, and was given up");
+    }
+    stopwatch.lap("at hand");
+    first.timers = std::move(timers);
+    return first;
 }
 
 }  // namespace
 
 Solution solve(const Problem& problem) {
     try {
-        return solve_patiently(problem);
+        Solution solution = solve_patiently(problem);
+        if (solution.not_at_hand.empty()) return solution;
+        return with_more_at_hand(problem, std::move(solution));
     } catch (const OutOfPatience&) {
         return {.gave_up = true};
     }

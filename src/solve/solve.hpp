@@ -24,6 +24,13 @@ struct Supposition {
     std::string provides;  // a virtual that it alone must provide, or empty
 };
 
+// Something that a build would have to fetch: a release, a resource or a patch.
+struct SourceRef {
+    std::string_view package;
+    std::string_view version;  // only of a release
+    std::string_view id;       // as recipe::VersionDef::source_id
+};
+
 struct Problem {
     std::vector<spec::Spec> roots;  // solved together; each `/hash` is whole and installed
     Tests tests = Tests::none;
@@ -49,13 +56,15 @@ struct Problem {
     bool explains = true;                // else a refusal comes without its causes, and sooner
     std::size_t patience = 0;            // the most Effort::work, if it is not 0
     std::optional<Supposition> supposed;
+    // If set, the answer does without as many sources that are not at hand as it can.
+    std::function<bool(const SourceRef&)> is_at_hand;
 
     // The same under other settings.
     [[nodiscard]] Problem under(const config::Packages& others,
                                 const config::Concretizer& other) const {
         return {roots,   tests,   catalog,  others,    other,       toolchains,
                 fitted,  host,    libc_of,  installed, search_host, commit_of,
-                origins, offered, explains, patience,  supposed};
+                origins, offered, explains, patience,  supposed,    is_at_hand};
     }
 };
 
@@ -85,6 +94,7 @@ struct Solution {
     std::vector<std::string> warnings;
     std::vector<Timer> timers;
     Effort effort;
+    std::vector<spec::NodePtr> not_at_hand;  // to be built, though Problem::is_at_hand says no
     bool gave_up = false;  // out of patience, so there may be a solution after all
 };
 

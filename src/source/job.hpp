@@ -35,11 +35,20 @@ struct Source {
     std::filesystem::path destination;
 };
 
+// The suites of the distribution's archive in which a file is looked up by its checksum.
+struct Suites {
+    std::vector<std::string> names;
+    std::vector<std::string> components;  // if none, those that apt has
+    std::string url;                      // if empty, the archives that apt names
+    std::filesystem::path folder;         // keeps their tables; see suite_tables.hpp
+};
+
 // Searched in this order.
 struct Places {
     std::filesystem::path cache;       // in a mirror's layout; keeps whatever is downloaded
     std::vector<std::string> mirrors;  // folders and URLs, in Spack's layout
     bool distribution = true;          // the archive that apt is configured with
+    Suites suites;                     // of that archive
     bool offline = false;              // true leaves out the last place, the source's own URLs
 };
 
@@ -47,6 +56,7 @@ enum class Purpose : std::uint8_t {
     fetch,
     mirror,  // put each source into `Job::mirror`, and not into the cache
     verify,  // only prove that `Places::mirrors` hold each
+    renew,   // no sources: only bring the tables of `Places::suites` up to date
 };
 
 struct Job {

@@ -11,7 +11,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, package, urls, che
                                                 expand, strip, manual, origin, git, commit, tag,
                                                 branch, submodules, submodules_delete, sparse_paths,
                                                 history, destination)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, offline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suites, names, components, url, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, suites,
+                                                offline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, sources, places, require_checksum,
                                                 timeout_seconds, purpose, mirror)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Downloading, name, done, total)

@@ -196,6 +196,16 @@ std::optional<Loss> loss_of(const Graph& best, const Graph& other) {
         if (ours[i].built != theirs[i].built) differs(true);
         if (ours[i].reused != theirs[i].reused) differs(false);
     }
+    const auto& lacking = other.solution().not_at_hand;
+    if (ours.front().built >= theirs.front().built &&
+        lacking.size() > best.solution().not_at_hand.size()) {
+        const solve::Baseline baseline(best.solution());
+        Loss loss{name_of(Cost::not_at_hand), "needs a source that is not at hand"};
+        for (const spec::NodePtr& node : lacking) {
+            if (!baseline.lacks(node->name, node->version)) loss.blamed.push_back(label(*node));
+        }
+        return loss;
+    }
     if (!first) return std::nullopt;
     const auto [level, cost, built] = *first;
     return Loss{name_of(cost), words_for(cost), blame(best, other, cost, built)};

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
 #include "cli/solving.hpp"
@@ -9,14 +11,19 @@
 namespace weft::cli {
 namespace {
 
-void print_json(const solve::Solution& solution) {
+void print_json(const solve::Solution& solution, bool prefers_at_hand) {
     std::vector<std::string> criteria;
     for (const solve::Criterion& criterion : solution.criteria) {
         criteria.push_back(fmt::format(R"({{"name":"{}","built":{},"reused":{}}})", criterion.name,
                                        criterion.built, criterion.reused.value_or(0)));
     }
-    fmt::print("{{\"criteria\":[{}],\"spec\":{}}}\n", fmt::join(criteria, ","),
-               spec::to_json(solution.roots));
+    std::set<std::string> lacking;
+    for (const spec::NodePtr& node : solution.not_at_hand)
+        lacking.insert(fmt::format(R"("{}@{}")", node->name, node->version.str()));
+    fmt::print(
+        "{{\"criteria\":[{}],{}\"spec\":{}}}\n", fmt::join(criteria, ","),
+        prefers_at_hand ? fmt::format(R"("not_at_hand":[{}],)", fmt::join(lacking, ",")) : "",
+        spec::to_json(solution.roots));
 }
 
 void print_criteria(const solve::Solution& solution) {
@@ -54,7 +61,7 @@ int run_solve(Arguments& args, Context& context) {
     for (const solve::Solution& solution : solve_specs(context, words, options)) {
         if (timers) print_timers(solution);
         if (output.is_json()) {
-            print_json(solution);
+            print_json(solution, options.at_hand || context.concretizer().prefer_at_hand);
             continue;
         }
         print_criteria(solution);

@@ -66,6 +66,10 @@ std::vector<std::string> addresses_of(std::string_view repository) {
     return addresses;
 }
 
+bool has_component(const AptArchive& archive, std::string_view component) {
+    return std::count(archive.components.begin(), archive.components.end(), component) > 0;
+}
+
 }  // namespace
 
 std::optional<std::string> pool_path(std::string_view url) {
@@ -77,8 +81,7 @@ std::optional<std::string> pool_path(std::string_view url) {
     return std::string(path);
 }
 
-std::vector<AptArchive> apt_archives(std::string_view pool_path) {
-    const std::string_view component = split(pool_path, '/').at(1);
+std::vector<AptArchive> apt_archives() {
     const std::string targets = configured_targets();
     const Options options = acquire_options();
 
@@ -86,15 +89,25 @@ std::vector<AptArchive> apt_archives(std::string_view pool_path) {
     for (const auto line : split_lines(targets)) {
         const auto fields = split_words(line);
         // A security archive lays its pool out differently.
-        if (fields.size() != 3 || fields[2] != component || fields[1].ends_with("-security"))
-            continue;
+        if (fields.size() != 3 || fields[1].ends_with("-security")) continue;
         for (const auto& address : addresses_of(fields[0])) {
-            const auto same = [&](const AptArchive& known) { return known.url == address; };
-            if (std::none_of(archives.begin(), archives.end(), same)) {
-                archives.push_back({address, proxy_for(address, options)});
+            auto archive = std::find_if(archives.begin(), archives.end(),
+                                        [&](const auto& known) { return known.url == address; });
+            if (archive == archives.end()) {
+                archive = archives.insert(
+                    archive, {address, proxy_for(address, options), {}, std::string(fields[0])});
             }
+            if (!has_component(*archive, fields[2])) archive->components.emplace_back(fields[2]);
         }
     }
+    return archives;
+}
+
+std::vector<AptArchive> apt_archives(std::string_view pool_path) {
+    const std::string_view component = split(pool_path, '/').at(1);
+    auto archives = apt_archives();
+    std::erase_if(archives,
+                  [&](const auto& archive) { return !has_component(archive, component); });
     return archives;
 }
 

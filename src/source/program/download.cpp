@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 #include <exception>
 #include <memory>
+#include <thread>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -18,14 +20,16 @@
 namespace weft::source {
 namespace {
 
+using namespace std::chrono_literals;
 using Kind = Answer::Kind;
 
 constexpr int most_redirects = 10;
+constexpr std::array pauses_between_attempts{250ms, 1000ms};
 
 Answer copy_file(const fs::path& file, const Sink& sink) {
     std::error_code code;
     const auto size = fs::file_size(file, code);
-    if (code) return {Kind::missing, code.message()};
+    if (code) return {Kind::missing, code.message(), code == std::errc::no_such_file_or_directory};
     const Fd fd(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
     if (!fd) return {Kind::missing, std::strerror(errno)};
     for (std::string block; fd.read_some(block); block.clear()) sink(block, size);
@@ -80,10 +84,12 @@ public:
         if (code == CURLE_OK) return {};
         const auto status = get<long>(CURLINFO_RESPONSE_CODE);
         if (code == CURLE_HTTP_RETURNED_ERROR) {
-            return {kind_of(code, status), fmt::format("HTTP {}", status)};
+            return {kind_of(code, status), fmt::format("HTTP {}", status),
+                    status == 404 || status == 410};
         }
         return {kind_of(code, status),
-                reason_[0] != '\0' ? reason_.data() : curl_easy_strerror(code)};
+                reason_[0] != '\0' ? reason_.data() : curl_easy_strerror(code),
+                code == CURLE_REMOTE_FILE_NOT_FOUND};
     }
 
     [[nodiscard]] const char* redirect() const { return get<const char*>(CURLINFO_REDIRECT_URL); }
@@ -145,6 +151,16 @@ Answer download(const Request& request, const Sink& sink) {
         address = transfer.redirect();
     }
     return {Kind::missing, "too many redirects"};
+}
+
+Answer with_retries(const std::function<Answer()>& attempt) {
+    Answer answer = attempt();
+    for (const auto pause : pauses_between_attempts) {
+        if (answer.kind != Kind::interrupted) break;
+        std::this_thread::sleep_for(pause);
+        answer = attempt();
+    }
+    return answer;
 }
 
 }  // namespace weft::source

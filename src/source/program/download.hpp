@@ -27,11 +27,15 @@ struct Answer {
     };
     Kind kind = Kind::delivered;
     std::string why;
+    bool is_final = false;  // of `missing`: it is not there, whoever asks
 };
 
 // Is given each block, and the size of the whole file or 0. What it throws ends the transfer.
 using Sink = std::function<void(std::string_view block, std::uint64_t total)>;
 
 [[nodiscard]] Answer download(const Request& request, const Sink& sink);
+
+// Repeats `attempt` after a pause, a few times, while it is interrupted.
+[[nodiscard]] Answer with_retries(const std::function<Answer()>& attempt);
 
 }  // namespace weft::source

@@ -15,6 +15,7 @@
 #include "source/program/mirror.hpp"
 #include "source/program/obtain.hpp"
 #include "source/program/paths.hpp"
+#include "source/program/renew.hpp"
 #include "source/program/unpack.hpp"
 #include "source/wire.hpp"
 
@@ -76,6 +77,8 @@ Outcome carry_out(Source source, const Job& job) {
 std::optional<Failure> run() {
     try {
         const Job job = decode_job(Fd(::dup(STDIN_FILENO)).read_all());
+        if (job.purpose == Purpose::renew)
+            static_cast<void>(renewed_tables(job, SuiteTables::Occasion::routine, report));
         for (const auto& source : job.sources) {
             auto outcome = carry_out(validated(source, job), job);
             if (auto* failure = std::get_if<Failure>(&outcome)) {

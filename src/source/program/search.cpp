@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <thread>
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
@@ -15,6 +13,7 @@
 #include "base/text.hpp"
 #include "source/program/apt.hpp"
 #include "source/program/paths.hpp"
+#include "source/program/renew.hpp"
 #include "source/program/url.hpp"
 
 namespace weft::source {
@@ -23,7 +22,6 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = Answer::Kind;
 
-constexpr std::array pauses_between_attempts{250ms, 1000ms};
 constexpr auto between_reports = 100ms;
 
 }  // namespace
@@ -42,7 +40,7 @@ std::optional<std::string> Search::run_at(const std::string& path) {
 bool Search::ask_mirrors(const std::vector<std::string>& paths) {
     for (const auto& mirror : job_.places.mirrors) {
         for (const auto& path : paths) {
-            const Kind answer = ask(join_url(mirror, path));
+            const Kind answer = ask(join_url(mirror, path)).kind;
             if (answer == Kind::delivered) return true;
             if (answer == Kind::unreachable) break;
         }
@@ -53,14 +51,61 @@ bool Search::ask_mirrors(const std::vector<std::string>& paths) {
 bool Search::ask_distribution() {
     // Only a checksum can tell that the distribution's file is the one meant.
     if (!job_.places.distribution || source_.checksum.empty()) return false;
+    return ask_pool() || ask_suites();
+}
+
+bool Search::ask_pool() {
     for (const auto& url : source_.urls) {
         const auto path = pool_path(url);
         if (!path) continue;
         const auto archives = apt_archives(*path);
         if (archives.empty()) tried_.emplace_back("the distribution's archive: apt names none");
         return std::any_of(archives.begin(), archives.end(), [&](const AptArchive& archive) {
-            return ask(join_url(archive.url, *path), archive.proxy) == Kind::delivered;
+            return ask(join_url(archive.url, *path), archive.proxy).kind == Kind::delivered;
         });
+    }
+    return false;
+}
+
+bool Search::ask_suites() {
+    const Suites& suites = job_.places.suites;
+    if (suites.names.empty()) return false;
+    // A hit in an old table spares the renewal: a file's path does not change.
+    std::vector<Listing> asked;
+    if (ask_listed(SuiteTables(suites), asked)) return true;
+    const SuiteTables tables = renewed_tables(job_, SuiteTables::Occasion::miss, report_);
+    if (ask_listed(tables, asked)) return true;
+    for (const auto& suite : suites.names) {
+        if (const auto why = read_file_if_exists(tables.failure_file(suite)))
+            tried_.push_back(fmt::format("the archive's index of {}: {}", suite, *why));
+    }
+    if (asked.empty())
+        tried_.push_back("the distribution's archive: not listed for " + join(suites.names, ", "));
+    return false;
+}
+
+bool Search::ask_listed(const SuiteTables& tables, std::vector<Listing>& asked) {
+    for (const Listing& listing : tables.find(source_.checksum)) {
+        if (std::count(asked.begin(), asked.end(), listing) > 0) continue;
+        asked.push_back(listing);
+        if (tables.is_gone(listing)) {
+            tried_.push_back(fmt::format("{}: not there lately; to ask again, remove {}",
+                                         join_url(listing.archive, listing.path),
+                                         tables.gone_file(listing).native()));
+            continue;
+        }
+        // The table has neither credentials nor proxies.
+        AptArchive archive{listing.archive};
+        for (const AptArchive& each : archives_of(job_.places.suites)) {
+            if (without_credentials(each.url) == listing.archive) archive = each;
+        }
+        const Answer answer = ask(join_url(archive.url, listing.path), archive.proxy);
+        if (answer.kind == Kind::delivered) return true;
+        try {
+            if (answer.is_final) tables.mark_gone(listing);
+        } catch (const Error& error) {  // the cache may be someone else's
+            report_(Warning{error.what()});
+        }
     }
     return false;
 }
@@ -70,28 +115,23 @@ bool Search::ask_own_urls() {
         if (job_.places.offline && !local_path(url)) {
             tried_.push_back(without_credentials(url) + ": not tried while offline");
             skipped_own_url_ = true;
-        } else if (ask(url) == Kind::delivered) {
+        } else if (ask(url).kind == Kind::delivered) {
             return true;
         }
     }
     return false;
 }
 
-Kind Search::ask(const std::string& address, const std::optional<std::string>& proxy) {
+Answer Search::ask(const std::string& address, const std::optional<std::string>& proxy) {
     Request request{address, proxy, {}, job_.timeout_seconds};
     if (job_.places.offline) {
         for (const auto& url : source_.urls) request.barred_hosts.push_back(Url::parse(url).host);
     }
     last_address_ = without_credentials(address);
 
-    Answer answer = attempt(request);
-    for (const auto pause : pauses_between_attempts) {
-        if (answer.kind != Kind::interrupted) break;
-        std::this_thread::sleep_for(pause);
-        answer = attempt(request);
-    }
+    Answer answer = with_retries([&] { return attempt(request); });
     if (answer.kind != Kind::delivered) tried_.push_back(last_address_ + ": " + answer.why);
-    return answer.kind;
+    return answer;
 }
 
 Answer Search::attempt(const Request& request) {

@@ -9,6 +9,7 @@
 
 #include "source/job.hpp"
 #include "source/program/download.hpp"
+#include "source/suite_tables.hpp"
 
 namespace weft::source {
 
@@ -32,8 +33,11 @@ public:
 private:
     bool ask_mirrors(const std::vector<std::string>& paths);
     bool ask_distribution();
+    bool ask_pool();
+    bool ask_suites();
+    bool ask_listed(const SuiteTables& tables, std::vector<Listing>& asked);
     bool ask_own_urls();
-    Answer::Kind ask(const std::string& address, const std::optional<std::string>& proxy = {});
+    Answer ask(const std::string& address, const std::optional<std::string>& proxy = {});
     Answer attempt(const Request& request);
 
     const Source& source_;

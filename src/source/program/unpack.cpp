@@ -6,24 +6,15 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <memory>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "source/extension.hpp"
 #include "source/program/url.hpp"
 
 namespace weft::source {
 namespace {
-
-constexpr std::array<std::string_view, 6> compressions{"gz", "bz2", "xz", "zst", "Z", "z"};
-constexpr std::array<std::string_view, 7> containers{"tar", "tgz", "tbz", "tbz2",
-                                                     "txz", "zip", "whl"};
-
-bool is_one_of(const auto& known, std::string_view extension) {
-    return std::find(known.begin(), known.end(), extension) != known.end();
-}
 
 // What a source that is a single file is called.
 fs::path own_name(const Source& source) {
@@ -62,8 +53,7 @@ void extract(const fs::path& file, const Source& source, const fs::path& folder)
     archive_read_support_filter_all(reader.get());
     archive_read_support_format_tar(reader.get());
     archive_read_support_format_zip(reader.get());
-    if (is_one_of(compressions, extension_of(source)))
-        archive_read_support_format_raw(reader.get());
+    if (is_compression(extension_of(source))) archive_read_support_format_raw(reader.get());
     // Times are kept, or make would regenerate what a release ships. Owners are not.
     archive_write_disk_set_options(
         writer.get(), ARCHIVE_EXTRACT_TIME | ARCHIVE_EXTRACT_SECURE_NODOTDOT |
@@ -107,11 +97,7 @@ fs::path top_folder(const fs::path& unpacked) {
 
 std::string extension_of(const Source& source) {
     if (!source.extension.empty() || !source.expand) return source.extension;
-    const fs::path name = own_name(source);
-    std::string last = name.has_extension() ? name.extension().string().substr(1) : "";
-    if (is_one_of(compressions, last))
-        return name.stem().extension() == ".tar" ? "tar." + last : last;
-    return is_one_of(containers, last) ? last : "";
+    return known_extension(own_name(source));
 }
 
 void unpack(const fs::path& file, const Source& source) {
