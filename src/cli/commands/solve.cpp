@@ -4,6 +4,7 @@
 
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
+#include "cli/context.hpp"
 #include "cli/solving.hpp"
 #include "cli/spec_output.hpp"
 #include "spec/json.hpp"
