@@ -64,8 +64,9 @@ def set_globals(nodes: list[Any]) -> None:
         if offer := getattr(spec.package, "_offer_globals", None):  # see spack.eras.tools
             offer(module)
 
-    position = {id(spec): index for index, spec in enumerate(nodes)}
+    # By dependency, since its hook may use the globals that its own dependencies gave it.
+    present = set(map(id, nodes))
     for spec in nodes:
-        present = [dep for dep in spec.dependencies() if id(dep) in position]
-        for dep in sorted(present, key=lambda dep: position[id(dep)]):
-            dep.package.setup_dependent_package(ModuleChangePropagator(spec.package), spec)
+        for user in spec.dependents():
+            if id(user) in present:
+                spec.package.setup_dependent_package(ModuleChangePropagator(user.package), user)

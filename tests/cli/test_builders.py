@@ -332,6 +332,21 @@ def test_a_recipe_reaches_its_downloads_and_rearranges_its_source(repo, tarball,
     assert notes("app") == ["patched", "app-1.0.tar.gz", "data-2.tar.gz", "resource"]
 
 
+def test_a_tool_has_its_own_globals_before_it_hands_any_out(add, notes):
+    install = "def install(self, spec, prefix): mkdirp(prefix.lib)\n"
+    offer = "def setup_dependent_package(self, module, dependent_spec): module."
+    add("python1", install + offer + 'python = "python"')
+    add("pip", 'depends_on("python1", type="run")\n' + install + offer + 'pip = python + " -m pip"')
+    add("wheel", 'depends_on("pip", type="build")\n' + install)
+    body = """
+        depends_on("pip", type="build")
+        depends_on("wheel", type="build")
+        def install(self, spec, prefix): note(self, pip)
+    """
+    add("app", body)
+    assert notes("app") == ["python -m pip"]
+
+
 def test_search_paths_have_the_leaves_last(add, notes):
     install = "def install(self, spec, prefix): mkdirp(prefix.lib)"
     add("a", install)
