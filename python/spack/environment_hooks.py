@@ -57,8 +57,9 @@ def _search_paths(spec: Any, folders: dict[str, list[str]]) -> EnvironmentModifi
 def run_changes(spec: Any, among: list[Any]) -> EnvironmentModifications:
     """What one node's recipe and settings ask for at run time, given the nodes loaded with it."""
     env = EnvironmentModifications()
+    users = set(map(id, spec.dependents(deptype=("link", "run"))))
     for other in among:
-        if any(dep is spec for dep in other.dependencies(deptype=("link", "run"))):
+        if id(other) in users:
             spec.package.setup_dependent_run_environment(env, other)
     spec.package.setup_run_environment(env)
     env.extend(configured_environment(spec))

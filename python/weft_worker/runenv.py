@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from contextlib import redirect_stdout
 from typing import Any
@@ -18,17 +17,21 @@ from weft_worker.job import VERSION, Job, complaint
 def record(root: Any) -> dict[str, Any]:
     """Each node's operations. Prefixes are written `${prefix:HASH}`, so that a store can move."""
     nodes = [spec for spec, _ in roles.for_run([root])]
-    symbols = {
-        str(s.prefix): f"${{prefix:{s.dag_hash()}}}" for s in root.traverse() if not s.external
-    }
-    symbols["$"] = "$$"
-    special = re.compile("|".join(map(re.escape, sorted(symbols, key=len, reverse=True))))
+    symbols = [
+        (s.prefix.replace("$", "$$"), f"${{prefix:{s.dag_hash()}}}")
+        for s in root.traverse()
+        if not s.external
+    ]
+    symbols.sort(key=lambda pair: -len(pair[0]))  # one prefix may begin another
+
+    def symbolic(value: str) -> str:
+        value = value.replace("$", "$$")
+        for prefix, symbol in symbols:
+            value = value.replace(prefix, symbol)
+        return value
 
     def operations(changes: EnvironmentModifications) -> list[dict[str, str]]:
-        return [
-            {**change, "value": special.sub(lambda match: symbols[match[0]], change["value"])}
-            for change in changes.to_data()
-        ]
+        return [{**change, "value": symbolic(change["value"])} for change in changes.to_data()]
 
     by_node = {
         spec.dag_hash(): operations(module_changes(spec)) + operations(run_changes(spec, nodes))

@@ -91,8 +91,9 @@ def wrapper_variables(pkg: Any) -> EnvironmentModifications:
     # RPATH beats LD_LIBRARY_PATH and reaches indirect dependencies; RUNPATH does neither.
     dtags = ["--disable-new-dtags", "--enable-new-dtags"]
     add, strip = dtags if settings.shared_linking == "rpath" else dtags[::-1]
-    env.set("SPACK_DTAGS_TO_ADD", add)
-    env.set("SPACK_DTAGS_TO_STRIP", strip)
+    if compiler_spec(pkg.spec):
+        env.set("SPACK_DTAGS_TO_ADD", add)
+        env.set("SPACK_DTAGS_TO_STRIP", strip)
 
     # A wrapper that Spack installed, and that weft reuses, refuses to run without these.
     env.set("SPACK_SHORT_SPEC", pkg.spec.short_spec)
