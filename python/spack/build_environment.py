@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from spack import settings
+from spack import settings, slots
 from spack.package_base import PackageBase
 from spack.util.executable import Executable
 
@@ -26,9 +26,7 @@ def determine_number_of_jobs(*, parallel: bool = False, max_cpus: int | None = N
     return min(settings.jobs, max_cpus or settings.jobs) if parallel else 1
 
 
-def get_effective_jobs(
-    jobs: int, parallel: bool = True, supports_jobserver: bool = False
-) -> int | None:
+def _jobs_to_pass(jobs: int, parallel: bool, supports_jobserver: bool) -> int | None:
     """The number to pass as `-j`, or None where the jobserver decides."""
     serial = os.environ.get("SPACK_NO_PARALLEL_MAKE", "").lower() in ("1", "true")
     if serial or not parallel or jobs <= 1:
@@ -36,6 +34,14 @@ def get_effective_jobs(
     if supports_jobserver and "--jobserver" in os.environ.get("MAKEFLAGS", ""):
         return None
     return jobs
+
+
+def get_effective_jobs(
+    jobs: int, parallel: bool = True, supports_jobserver: bool = False
+) -> int | None:
+    """The same for recipes, which ask on behalf of a tool such as pip that may then run Ninja."""
+    joins = supports_jobserver and not slots.has_ninja_that_cannot_join()
+    return _jobs_to_pass(jobs, parallel, joins)
 
 
 class MakeExecutable(Executable):
@@ -55,9 +61,9 @@ class MakeExecutable(Executable):
         **kwargs: Any,
     ) -> Any:
         """`jobs_env` names a variable through which a program that make starts learns `-j`."""
-        if jobs_env and (n := get_effective_jobs(self.jobs, parallel, jobs_env_supports_jobserver)):
+        if jobs_env and (n := _jobs_to_pass(self.jobs, parallel, jobs_env_supports_jobserver)):
             kwargs["extra_env"] = {**kwargs.get("extra_env", {}), jobs_env: str(n)}
-        if n := get_effective_jobs(self.jobs, parallel, self.supports_jobserver):
+        if n := _jobs_to_pass(self.jobs, parallel, self.supports_jobserver):
             args = (f"-j{n}", *args)
         return super().__call__(*args, **kwargs)
 

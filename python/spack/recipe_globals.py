@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from spack import slots
 from spack.build_environment import ModuleChangePropagator, determine_number_of_jobs
 from spack.error import InstallError
 from spack.util.executable import Executable
@@ -52,6 +53,7 @@ def _static_to_shared_library(
 
 def set_globals(nodes: list[Any]) -> None:
     """Gives each recipe the common names, then those that its dependencies among `nodes` offer."""
+    slots.note_tools(nodes)
     for spec in nodes:
         module: Any = ModuleChangePropagator(spec.package)
         module.prefix = spec.prefix

@@ -95,6 +95,11 @@ def wrapper_variables(pkg: Any) -> EnvironmentModifications:
         env.set("SPACK_DTAGS_TO_ADD", add)
         env.set("SPACK_DTAGS_TO_STRIP", strip)
 
+    if "SPACK_CCACHE_BINARY" in os.environ:
+        env.set("SPACK_CCACHE_BASEDIR", pkg.stage.path)
+    else:
+        env.set("CCACHE_DISABLE", "1")  # a ccache around the wrapper would not see what that adds
+
     # A wrapper that Spack installed, and that weft reuses, refuses to run without these.
     env.set("SPACK_SHORT_SPEC", pkg.spec.short_spec)
     env.set("SPACK_DEBUG_LOG_ID", pkg.spec.format("{name}-{hash:7}"))

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 #include "base/process.hpp"
@@ -18,6 +19,7 @@ using namespace std::chrono_literals;
 
 constexpr auto frame = 90ms;
 constexpr std::size_t bar_width = 20;
+constexpr double least_worth_a_line = 10;  // seconds left
 
 // A terminal that has gone away must not fail the builds.
 void put(std::FILE* stream, std::string_view text) {
@@ -33,6 +35,15 @@ std::size_t terminal_height() {
 std::string since(std::chrono::steady_clock::time_point start) {
     using Seconds = std::chrono::duration<double>;
     return format_duration(Seconds(std::chrono::steady_clock::now() - start).count());
+}
+
+// No finer than it can be known.
+std::string time_left(double seconds) {
+    const long fives = std::max(1L, std::lround(seconds / 5));
+    if (fives < 12) return fmt::format("about {}s left", fives * 5);
+    const long minutes = std::lround(seconds / 60);
+    if (minutes < 60) return fmt::format("about {}m left", minutes);
+    return fmt::format("about {}h{:02}m left", minutes / 60, minutes % 60);
 }
 
 std::string download_detail(const News& news) {
@@ -118,7 +129,8 @@ void Display::dropped(std::size_t step, std::string_view why) {
     say(fmt::format("{} {}\n", label(err_, Style::yellow, "[-]", step), why));
 }
 
-void Display::draw() {
+void Display::draw(std::optional<double> seconds_left) {
+    if (!live_ && seconds_left) say_time_left(*seconds_left);
     if (!live_ || rows_.empty() || Clock::now() < next_draw_) return;
     next_draw_ = Clock::now() + frame;
 
@@ -132,9 +144,11 @@ void Display::draw() {
                          fmt::format("{:>5}", since(row.start)),
                          err_.paint(Style::dim, row.detail)});
     }
-    const auto rows = table(cells) + fmt::format("{} {} of {} done, {}\n",
-                                                 progress_bar(builds_over_, builds_, bar_width),
-                                                 builds_over_, builds_, since(start_));
+    const auto rows =
+        table(cells) + fmt::format("{} {} of {} done, {}{}\n",
+                                   progress_bar(builds_over_, builds_, bar_width), builds_over_,
+                                   builds_, since(start_),
+                                   seconds_left ? ", " + time_left(*seconds_left) : "");
 
     // Over the old rows, in one write, so that nothing flickers.
     std::string text = lines_drawn_ > 0 ? fmt::format("\r\x1b[{}A", lines_drawn_) : "";
@@ -160,6 +174,14 @@ std::string Display::finish(std::size_t step) {
     if (plan_[step].action == Step::Action::build) ++builds_over_;
     const auto row = rows_.extract(step);
     return row ? fmt::format(" ({})", since(row.mapped().start)) : "";
+}
+
+// Some ten times in a long install, and at most once a minute.
+void Display::say_time_left(double seconds) {
+    if (seconds < least_worth_a_line || Clock::now() < next_time_left_) return;
+    const std::chrono::seconds tenth(std::lround(seconds / 10));
+    next_time_left_ = Clock::now() + std::max<Clock::duration>(1min, tenth);
+    say(fmt::format("==> {} of {} done, {}\n", builds_over_, builds_, time_left(seconds)));
 }
 
 void Display::say(std::string_view text) {

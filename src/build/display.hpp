@@ -1,10 +1,11 @@
 // What an install shows. Results go to standard output, a line a package. Progress goes to standard
 // error: on a terminal, a row for each package at work, redrawn in place; elsewhere, a line a
-// phase.
+// phase, and now and then the time left.
 #pragma once
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,7 @@ public:
     void failed(std::size_t step, const Failure& failure);
     void dropped(std::size_t step, std::string_view why);  // silently, without a reason
 
-    void draw();
+    void draw(std::optional<double> seconds_left);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -45,6 +46,7 @@ private:
     [[nodiscard]] std::string label(const Terminal& terminal, Style style, std::string_view mark,
                                     std::size_t step) const;
     std::string finish(std::size_t step);  // returns the time that it took, as a suffix
+    void say_time_left(double seconds);
     void say(std::string_view text);
     void erase();
 
@@ -56,6 +58,7 @@ private:
     bool live_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point next_draw_;
+    Clock::time_point next_time_left_;
     std::map<std::size_t, Row> rows_;
     std::size_t lines_drawn_ = 0;
     std::size_t builds_ = 0;

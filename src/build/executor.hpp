@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/lock.hpp"
+#include "build/forecast.hpp"
 #include "spec/node.hpp"
 
 namespace weft::build {
@@ -21,6 +22,11 @@ struct Failure {
     std::filesystem::path log;  // empty if the build never started
 };
 
+struct Usage {
+    double cpu_seconds = 0;
+    double seconds_waited = 0;  // for slots
+};
+
 // What a task has to tell since it was last asked.
 struct News {
     std::vector<std::string> phases;  // that began: "fetch", "unpack", "configure" ...
@@ -29,6 +35,7 @@ struct News {
     std::string output;  // whole lines of the log
     std::vector<std::string> notes;
     std::vector<std::string> warnings;
+    std::optional<Usage> usage;  // of a build that ran to its end
     bool done = false;
     std::optional<Failure> failure;
     std::string stopped;  // where, if it ended early as it was asked to; then nothing is installed
@@ -63,6 +70,7 @@ public:
     virtual std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) = 0;
     // Readable when there may be room again.
     [[nodiscard]] virtual int room_fd() const = 0;
+    [[nodiscard]] virtual Slots slots() const = 0;
 };
 
 }  // namespace weft::build

@@ -105,7 +105,8 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     Outcome outcome;
     {
         Display display(plan, store, options.verbose);
-        outcome = carry_out(plan, store, executor, display, interrupts, options.fail_fast);
+        outcome = carry_out(plan, store, executor, History(store.root(), options.upstreams),
+                            display, interrupts, options.fail_fast);
     }
     if (interrupts.came()) {
         print_error(fmt::format("interrupted, with {} left to build",

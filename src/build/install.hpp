@@ -17,7 +17,8 @@ struct InstallOptions {
     bool overwrite = false;    // build the roots even if they are installed
     bool keep_prefix = false;  // of a build that fails, unless an old install returns to it
     Stop stop;                 // for the roots
-    std::set<std::string, std::less<>> implicit;  // roots, by hash, that count as dependencies
+    std::set<std::string, std::less<>> implicit;   // roots, by hash, that count as dependencies
+    std::vector<std::filesystem::path> upstreams;  // roots, for their build times
     LocalOptions local;
     InspectorOptions inspector;
 };

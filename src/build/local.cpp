@@ -10,7 +10,6 @@
 #include "base/file.hpp"
 #include "build/develop.hpp"
 #include "build/excerpt.hpp"
-#include "build/keeper.hpp"
 #include "build/line_reader.hpp"
 #include "build/stage.hpp"
 #include "source/fetcher.hpp"
@@ -128,7 +127,8 @@ private:
         auto command = executor_.worker_.build(node_, stage_.path, settings(), events.write);
         command.out = command.err = log.get();
         executor_.jobserver_.share_with(command);
-        keeper_.emplace(std::move(command), lock_fd_);
+        if (!executor_.ccache_.empty()) (*command.env)["SPACK_CCACHE_BINARY"] = executor_.ccache_;
+        keeper_.emplace(executor_.launcher_, command, lock_fd_, *slot_);
         events_ = LineReader(std::move(events.read));
         output_ = LineReader(open_to_read(stage_.log()));
     }
@@ -171,6 +171,7 @@ private:
     }
 
     void finish(News& news) {
+        news.usage = keeper_->usage();
         keep_records();
         note_develop_files(*node_, executor_.store_);
         executor_.inspector_.record_footing(node_, news);
@@ -223,7 +224,7 @@ private:
     int lock_fd_;
     Stage stage_;
     std::optional<Fetch> unpacker_;
-    std::optional<Keeper> keeper_;
+    std::optional<Launcher::Run> keeper_;
     std::future<News> inspection_;
     LineReader events_;
     LineReader output_;
@@ -242,6 +243,7 @@ LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Work
       options_(std::move(options)),
       jobserver_(options_.jobs) {
     if (nodes.empty()) return;
+    if (options_.find_ccache) ccache_ = options_.find_ccache();
     stage_root_ = choose_stage_root(options_.stage_roots);
     sources_ = worker.sources(nodes);
 }

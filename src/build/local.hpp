@@ -1,11 +1,13 @@
 // The executor that builds on this host, under one jobserver.
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "build/executor.hpp"
 #include "build/inspector.hpp"
 #include "build/jobserver.hpp"
+#include "build/launcher.hpp"
 #include "build/worker.hpp"
 
 namespace weft::build {
@@ -21,6 +23,8 @@ struct LocalOptions {
     std::set<std::string> tested;       // the hashes of the nodes whose builds run their tests
     std::filesystem::path source_program;
     source::Job fetching;  // where and how to fetch; its sources are left empty
+    // Empty for none. Asked only if there is something to build.
+    std::function<std::filesystem::path()> find_ccache;
 };
 
 class LocalExecutor final : public Executor {
@@ -34,6 +38,7 @@ public:
     std::unique_ptr<Task> fetch(const spec::NodePtr& node) override;
     std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) override;
     [[nodiscard]] int room_fd() const override { return jobserver_.poll_fd(); }
+    [[nodiscard]] Slots slots() const override { return {.each = jobserver_.jobs()}; }
 
 private:
     class Build;
@@ -45,6 +50,8 @@ private:
     const Inspector& inspector_;
     LocalOptions options_;
     Jobserver jobserver_;
+    Launcher launcher_;
+    std::filesystem::path ccache_;
     std::filesystem::path stage_root_;
     std::map<std::string, Worker::Sources> sources_;
 };

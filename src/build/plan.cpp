@@ -81,13 +81,4 @@ std::vector<std::string> missing_dependencies(const spec::NodePtr& node,
     return names;
 }
 
-std::vector<int> chain_lengths(const Plan& plan) {
-    std::vector<int> lengths(plan.size());
-    for (std::size_t i = plan.size(); i-- > 0;) {
-        if (plan[i].action == Step::Action::build) ++lengths[i];
-        for (const auto need : plan[i].needs) lengths[need] = std::max(lengths[need], lengths[i]);
-    }
-    return lengths;
-}
-
 }  // namespace weft::build

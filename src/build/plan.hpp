@@ -47,7 +47,4 @@ Plan make_plan(const std::vector<spec::NodePtr>& roots,
 // The names of those that must be built before `node` can be.
 std::vector<std::string> missing_dependencies(const spec::NodePtr& node, const store::Store& store);
 
-// For each step, the number of builds on the longest chain that starts with it.
-std::vector<int> chain_lengths(const Plan& plan);
-
 }  // namespace weft::build

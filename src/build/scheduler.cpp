@@ -4,9 +4,9 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.hpp"
+#include "build/pace.hpp"
 #include "store/locks.hpp"
 #include "store/replacing.hpp"
 
@@ -29,20 +29,18 @@ struct Progress {
 
 class Scheduler {
 public:
-    Scheduler(const Plan& plan, store::Store& store, Executor& executor, Display& display)
+    Scheduler(const Plan& plan, store::Store& store, Executor& executor, const History& history,
+              Display& display)
         : plan_(plan),
           store_(store),
           executor_(executor),
           display_(display),
           steps_(plan.size()),
-          by_urgency_(plan.size()) {
+          pace_(plan, history, executor.slots()),
+          by_urgency_(pace_.order()) {
         for (std::size_t i = 0; i < plan.size(); ++i) {
             if (plan[i].action == Step::Action::build) steps_[i].state = State::unfetched;
         }
-        // A step's chain is at least as long as its dependents', so dependencies still come first.
-        const auto lengths = chain_lengths(plan);
-        std::iota(by_urgency_.begin(), by_urgency_.end(), 0);
-        std::ranges::stable_sort(by_urgency_, std::greater(), [&](auto i) { return lengths[i]; });
     }
 
     Outcome run(const Interrupts& interrupts, bool fail_fast) {
@@ -55,7 +53,7 @@ public:
                 if (!must_stop()) guarded(i, [&] { start(i); });
             }
             if (must_stop() || std::ranges::all_of(steps_, &Progress::is_over)) break;
-            display_.draw();
+            display_.draw(pace_.seconds_left());
             wait(interrupts);
         }
         stop();
@@ -91,7 +89,7 @@ private:
             display_.pause(i);
         } else {
             store_.add(plan_[i].node, plan_[i].is_explicit);
-            succeed(i);
+            succeed(i, news.usage);
         }
     }
 
@@ -140,15 +138,19 @@ private:
         if (!replaces) store_.remove(node);  // what a killed build left
         step.state = State::building;
         step.task = executor_.try_build(node, *step.lock);
-        if (step.task) return display_.update(i, {.phases = {"start"}});
+        if (step.task) {
+            pace_.began(i);
+            return display_.update(i, {.phases = {"start"}});
+        }
         step.state = State::ready;
         step.lock.reset();  // another weft may have room
         out_of_room_ = true;
     }
 
-    void succeed(std::size_t i) {
+    void succeed(std::size_t i, const std::optional<Usage>& usage = {}) {
         steps_[i].state = State::installed;
         steps_[i].lock.reset();
+        pace_.ended(i, usage);
         display_.succeeded(i);
     }
 
@@ -174,6 +176,7 @@ private:
             display_.update(i, {.warnings = {error.what()}});
             display_.pause(i);
         }
+        pace_.ended(i);
         step.state = State::lost;
         step.lock.reset();
     }
@@ -210,6 +213,7 @@ private:
     Executor& executor_;
     Display& display_;
     std::vector<Progress> steps_;
+    Pace pace_;
     std::vector<std::size_t> by_urgency_;
     bool out_of_room_ = false;
     Outcome outcome_;
@@ -217,9 +221,9 @@ private:
 
 }  // namespace
 
-Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, Display& display,
-                  const Interrupts& interrupts, bool fail_fast) {
-    return Scheduler(plan, store, executor, display).run(interrupts, fail_fast);
+Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, const History& history,
+                  Display& display, const Interrupts& interrupts, bool fail_fast) {
+    return Scheduler(plan, store, executor, history, display).run(interrupts, fail_fast);
 }
 
 }  // namespace weft::build

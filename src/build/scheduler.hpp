@@ -1,14 +1,16 @@
 // Carries out a plan, in one thread and one poll loop.
 //
 // Downloads run ahead of the builds. A build starts when its dependencies are installed and the
-// executor has room, longest chain first. A node that another weft is making is waited for, while
-// the rest goes on. Whatever happens, a prefix ends up either installed or absent.
+// executor has room, longest chain first by the recorded times. A node that another weft is making
+// is waited for, while the rest goes on. Whatever happens, a prefix ends up either installed or
+// absent.
 #pragma once
 
 #include <vector>
 
 #include "build/display.hpp"
 #include "build/executor.hpp"
+#include "build/history.hpp"
 #include "build/interrupts.hpp"
 #include "build/plan.hpp"
 #include "store/store.hpp"
@@ -22,7 +24,7 @@ struct Outcome {
 
 // The caller holds the `use` lock of the plan's nodes. With `fail_fast`, the first failure stops
 // everything; without, only what depends on it.
-Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, Display& display,
-                  const Interrupts& interrupts, bool fail_fast);
+Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, const History& history,
+                  Display& display, const Interrupts& interrupts, bool fail_fast);
 
 }  // namespace weft::build

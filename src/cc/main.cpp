@@ -52,7 +52,11 @@ void run(const char* program, const Words& arguments) {
     const Call call = classify(program, arguments);
     auto [command, through_ccache] = rewrite(call, arguments, settings);
     // Each build has a new stage, which would otherwise be part of ccache's key.
-    if (through_ccache) ::setenv("CCACHE_NOHASHDIR", "yes", 1);
+    if (through_ccache) {
+        ::setenv("CCACHE_NOHASHDIR", "yes", 1);
+        if (const std::string stage = settings.text("CCACHE_BASEDIR"); !stage.empty())
+            ::setenv("CCACHE_BASEDIR", stage.c_str(), 1);
+    }
 
     if (const std::string test = settings.text("TEST_COMMAND"); !test.empty()) {
         show(test, call, command);

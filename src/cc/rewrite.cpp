@@ -97,14 +97,15 @@ Words debug_flags(const Call& call, const Settings& settings) {
 }
 
 // GCC draws some symbol names at random. Seeding it with the inputs makes builds repeatable.
-std::string random_seed(const Words& rest) {
+// ccache hashes the seed as it is, so `base`, the folder that it should overlook, is left out.
+std::string random_seed(const Words& rest, const std::string& base) {
     constexpr std::array<std::string_view, 4> compiled{".o", ".so", ".a", ".dylib"};
     std::string seed;
     for (const auto& word : rest) {
         if (word.starts_with("-frandom-seed=")) return {};
         const auto ends_with = [&](std::string_view end) { return word.ends_with(end); };
         if (!word.starts_with('-') && std::none_of(compiled.begin(), compiled.end(), ends_with)) {
-            seed += word;
+            seed += word.starts_with(base) ? word.substr(base.size()) : word;
         }
     }
     return seed;
@@ -181,11 +182,12 @@ Rewritten rewrite(const Call& call, const Words& arguments, const Settings& sett
     if (call.language == nullptr) return {command};
 
     const std::string compiler = call.language->compiler;
+    const std::string ccache = call.language->is_fortran() ? "" : settings.text("CCACHE_BINARY");
     if (call.compiles() && !settings.text(compiler + "_HAS_FRANDOM_SEED").empty()) {
-        const std::string seed = random_seed(given.rest);
+        const std::string seed =
+            random_seed(given.rest, ccache.empty() ? "" : settings.text("CCACHE_BASEDIR"));
         if (!seed.empty()) command.push_back("-frandom-seed=" + seed);
     }
-    const std::string ccache = call.language->is_fortran() ? "" : settings.text("CCACHE_BINARY");
     if (!ccache.empty()) command.insert(command.begin(), ccache);
     return {command, !ccache.empty()};
 }

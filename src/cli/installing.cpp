@@ -7,6 +7,8 @@
 #include "cli/doctoring.hpp"
 #include "cli/external_modules.hpp"
 #include "cli/gathering.hpp"
+#include "config/ccache.hpp"
+#include "config/install_tree.hpp"
 #include "config/settings.hpp"
 
 namespace weft::cli {
@@ -16,6 +18,7 @@ void apply_settings(Context& context, build::LocalOptions& local) {
     const auto& settings = context.settings();
     if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
     local.stage_roots = settings.build_stage;
+    local.find_ccache = [&context] { return config::find_ccache(context.scopes()); };
     local.source_program = context.layout().source_program();
     const bool require_checksum = local.fetching.require_checksum;
     local.fetching = fetching_job(context);
@@ -68,6 +71,7 @@ void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
                    const config::Packages& packages, const std::string& tests,
                    build::InstallOptions options) {
     apply_settings(context, options.local);
+    options.upstreams = config::read_upstreams(context.scopes());
     if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
     options.inspector.folders = doctor_folders(context, "libraries");
     options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");

@@ -60,11 +60,6 @@ TEST_F(PlanTest, Scopes) {
     EXPECT_THROW(std::ignore = plan("z", Scope::packages), Error);
 }
 
-TEST_F(PlanTest, ChainsCountBuilds) {
-    EXPECT_THAT(chain_lengths(plan("")), testing::ElementsAre(3, 3, 3, 2, 1));
-    EXPECT_THAT(chain_lengths(plan("lib cc")), testing::ElementsAre(2, 2, 1, 1));
-}
-
 std::string repeated(const std::string& line, int times) {
     std::string text;
     while (times-- > 0) text += line + '\n';

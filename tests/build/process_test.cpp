@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -54,6 +55,56 @@ TEST(Jobserver, SlotsComeBackFromAMakeThatWasKilled) {
     EXPECT_EQ(free_slots(pool), 0);
     token.reset();
     EXPECT_EQ(free_slots(pool), 3);
+}
+
+TEST(Jobserver, AReservationTakesWhatIsFreeAndGivesItBack) {
+    Jobserver pool(8);
+    const auto other = pool.try_take();
+    auto seat = pool.try_take();
+    seat->ask(4, 8);
+    EXPECT_EQ(seat->try_claim(), 7);
+    EXPECT_EQ(free_slots(pool), 0);
+    seat->release();
+    EXPECT_EQ(free_slots(pool), 6);
+    seat->ask(2, 3);
+    EXPECT_EQ(seat->try_claim(), 3);
+    seat.reset();
+    EXPECT_EQ(free_slots(pool), 7);
+}
+
+TEST(Jobserver, NoNewBuildOvertakesOneThatWaits) {
+    Jobserver pool(4);
+    std::array seats{pool.try_take(), pool.try_take(), pool.try_take(), pool.try_take()};
+    seats[0]->ask(3, 4);
+    seats[1].reset();
+    EXPECT_EQ(pool.try_take(), nullptr);
+    EXPECT_EQ(seats[0]->try_claim(), std::nullopt);
+    seats[2].reset();
+    EXPECT_EQ(seats[0]->try_claim(), 3);
+}
+
+TEST(Jobserver, BuildsThatAllWaitAreServedInTurn) {
+    Jobserver pool(4);
+    std::array seats{pool.try_take(), pool.try_take(), pool.try_take(), pool.try_take()};
+    for (const auto& seat : seats) seat->ask(2, 4);
+    EXPECT_EQ(seats[1]->try_claim(), std::nullopt);
+    EXPECT_EQ(seats[0]->try_claim(), 2);
+    EXPECT_EQ(seats[1]->try_claim(), 2);
+    EXPECT_EQ(seats[2]->try_claim(), std::nullopt);
+    seats[3].reset();  // it had lent its slot, and so has none to give back
+    seats[0].reset();
+    EXPECT_EQ(seats[2]->try_claim(), 2);
+    EXPECT_EQ(free_slots(pool), 0);
+}
+
+TEST(Jobserver, NobodyWaitsForSlotsThatWereLost) {
+    Jobserver pool(4);
+    const auto seat = pool.try_take();
+    std::string lost;
+    ASSERT_TRUE(Fd(::dup(pool.poll_fd())).read_some(lost));
+    ASSERT_EQ(lost.size(), 3);
+    seat->ask(2, 4);
+    EXPECT_EQ(seat->try_claim(), 4);
 }
 
 TEST(Keeper, ReportsTheStatus) {

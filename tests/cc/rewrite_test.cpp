@@ -115,8 +115,11 @@ TEST(Wrapper, KeepsAndReplacesFlags) {
 }
 
 TEST(Wrapper, SeedsAndCaches) {
-    expect({{"SPACK_CC_HAS_FRANDOM_SEED", "1"}, {"SPACK_CCACHE_BINARY", "ccache"}},
+    expect({{"SPACK_CC_HAS_FRANDOM_SEED", "1"},
+            {"SPACK_CCACHE_BINARY", "ccache"},
+            {"SPACK_CCACHE_BASEDIR", "/stage"}},
            {
+               {"cc -c /stage/a.c", "ccache CC -c /stage/a.c -frandom-seed=/a.c"},
                {"cc -c a.c -o a.o", "ccache CC -c a.c -o a.o -frandom-seed=a.c"},
                {"cc -c a.c -frandom-seed=1", "ccache CC -c a.c -frandom-seed=1"},
                {"fc -c a.f", "FC -c a.f"},

@@ -126,14 +126,14 @@ TEST_F(Legacy, OnlyAValueThatAsksForSomethingGetsAWarning) {
   shared_linking: {type: rpath, bind: false}
   package_lock_timeout: null
 )");
-    write("high/config.yaml", "config: {ccache: true, dirty: false, checksum: false}");
+    write("high/config.yaml", "config: {debug: true, dirty: false, checksum: false}");
     write("high/concretizer.yaml", "concretizer: {timeout: 0, splice: {explicit: []}}");
     write("high/ci.yaml", "ci: {}");
     read_settings(scopes);
     read_concretizer(scopes);
     EXPECT_THAT(warnings, IsEmpty());
     warn_of_idle_settings(scopes);
-    EXPECT_THAT(warnings, ElementsAre(EndsWith("config.yaml:1: weft ignores 'ccache', 'checksum'"),
+    EXPECT_THAT(warnings, ElementsAre(EndsWith("config.yaml:1: weft ignores 'debug', 'checksum'"),
                                       EndsWith("ci.yaml: weft ignores 'ci'")));
 }
 

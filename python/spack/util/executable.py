@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, Union
 
+from spack import slots
 from spack.error import SpackError
 from spack.util import tty
 from spack.util.environment import EnvironmentModifications
@@ -114,7 +115,8 @@ class Executable:
             _dump_env.update(variables)
 
         try:
-            status, captured = _run(argv, variables, timeout, input, output, error)
+            with slots.reserved_for(argv, variables):
+                status, captured = _run(argv, variables, timeout, input, output, error)
         except _CannotStart as reason:
             raise ProcessError(f"cannot run {self.path}: {reason}", line) from None
 

@@ -13,6 +13,6 @@ class Ninja(HostTool):
     version_pattern = r"^(\d[\d.]*\d)"
 
     def setup_dependent_package(self, module: Any, dependent_spec: Any) -> None:
-        # Even the releases that join a jobserver do not join one that is an unnamed pipe.
+        joins = self.spec.satisfies("@1.13:")
         jobs = determine_number_of_jobs(parallel=dependent_spec.package.parallel)
-        module.ninja = MakeExecutable(self.prefix.bin.ninja, jobs=jobs, supports_jobserver=False)
+        module.ninja = MakeExecutable(self.prefix.bin.ninja, jobs=jobs, supports_jobserver=joins)
