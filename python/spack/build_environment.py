@@ -91,8 +91,12 @@ def get_cmake_prefix_path(pkg: PackageBase) -> list[str]:
     from spack.roles import dependents_first
     from spack.util.environment import is_system_path
 
+    linked = set(map(id, pkg.spec.traverse(deptype="link")))
+
     def followed(spec: Any) -> tuple[str, ...]:
-        return ("build", "test", "link") if spec is pkg.spec else ("link",)
+        if spec is pkg.spec:
+            return "build", "test", "link"
+        return ("link",) if id(spec) in linked else ()  # what CMake itself links stays unseen
 
     specs = sorted(dependents_first([pkg.spec], followed)[1:], key=lambda spec: spec.external)
     paths = (path for spec in specs for path in spec.package.cmake_prefix_paths)

@@ -347,6 +347,22 @@ def test_a_tool_has_its_own_globals_before_it_hands_any_out(add, notes):
     assert notes("app") == ["python -m pip"]
 
 
+def test_cmake_does_not_see_what_a_tool_links(add, notes):
+    install = "def install(self, spec, prefix): mkdirp(prefix.lib)"
+    for name, below in (("tool", "private"), ("lib", "public")):
+        add(name, f'depends_on("{below}")\n{install}')
+        add(below, install)
+    body = """
+        depends_on("tool", type="build")
+        depends_on("lib")
+
+        def install(self, spec, prefix):
+            for path in get_cmake_prefix_path(self): note(self, path.split("/")[-1].split("-")[0])
+    """
+    add("app", body)
+    assert notes("app") == ["lib", "tool", "public"]
+
+
 def test_search_paths_have_the_leaves_last(add, notes):
     install = "def install(self, spec, prefix): mkdirp(prefix.lib)"
     add("a", install)
