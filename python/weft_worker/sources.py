@@ -26,7 +26,7 @@ _REFS = ("commit", "tag", "branch")
 _GIT_ATTRIBUTES = ("git", "submodules", "submodules_delete", "git_sparse_paths", "get_full_repo")
 
 
-def _download(urls: list[str], options: dict[str, Any]) -> Source:
+def download(urls: list[str], options: dict[str, Any]) -> Source:
     names = (*reversed(_ALGORITHMS.values()), "checksum")
     checksum = next((str(options[name]).lower() for name in names if options.get(name)), "")
     if checksum and len(checksum) not in _ALGORITHMS:
@@ -86,7 +86,7 @@ def _refuse_other_systems(options: dict[str, Any]) -> None:
 
 def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
     if "url" in site:  # neither the recipe's other URLs nor its instructions lead to this file
-        return _download([site["url"]], pkg.versions[pkg.version])
+        return download([site["url"]], pkg.versions[pkg.version])
     getattr(pkg, "fetcher", None)  # where a recipe that has no source says what to do instead
     options = dict(pkg.versions.get(pkg.version, {}))
     if ref := getattr(pkg.version, "ref", None):
@@ -108,7 +108,7 @@ def _main_source(pkg: Any, site: dict[str, Any]) -> Source:
     if not by_url:
         _refuse_other_systems({name: getattr(pkg, name, None) for name in ("svn", "hg", "cvs")})
 
-    source = _download(pkg.all_urls_for_version(pkg.version), options)
+    source = download(pkg.all_urls_for_version(pkg.version), options)
     return _by_hand(source, pkg) if pkg.manual_download else source
 
 
@@ -121,12 +121,12 @@ def _resource_source(resource: Any, pkg: Any) -> Source:
         raise FetchError(
             f"the resource {resource.name} needs url= or git=, in {pkg.module.__file__}"
         )
-    return _download([options["url"]], options)
+    return download([options["url"]], options)
 
 
 def _patch_source(patch: Patch) -> Source:
     packed = patch.archive_sha256
-    return _download([str(patch.url)], {"sha256": packed or patch.sha256, "expand": bool(packed)})
+    return download([str(patch.url)], {"sha256": packed or patch.sha256, "expand": bool(packed)})
 
 
 def resources_of(pkg: Any) -> dict[str, Any]:

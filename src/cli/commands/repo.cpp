@@ -292,10 +292,36 @@ int run_repo_check(Arguments& args, Context& context) {
     return failures.empty() ? 0 : 1;
 }
 
+int run_repo_create(Arguments& args, Context& /*context*/) {
+    std::string folder;
+    std::string name_space;
+    args.example("weft repo create ~/recipes site");
+    args.positional("FOLDER", folder, "it is made in FOLDER/spack_repo/NAMESPACE",
+                    Presence::required);
+    args.positional("NAMESPACE", name_space, "its name", Presence::required);
+    args.parse();
+
+    auto root = (fs::absolute(folder) / "spack_repo").lexically_normal();
+    for (const auto part : split(name_space, '.')) {
+        if (part.empty() || part.front() <= '9' ||
+            part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos)
+            throw args.misuse(fmt::format("'{}' cannot name a Python module", name_space));
+        root /= part;
+    }
+    if (name_space.empty()) throw args.misuse("give a namespace");
+    if (fs::exists(root)) throw Error(root.string() + " exists already");
+    make_folders(root / "packages");
+    write_file(root / "repo.yaml",
+               fmt::format("repo:\n  namespace: '{}'\n  api: v2.2\n", name_space));
+    info(fmt::format("made it; `weft repo add {}` puts it to use", shell_quote(root.native())));
+    return 0;
+}
+
 int run_repo(Arguments& args, Context& context) {
     args.example("weft repo add spack-packages");
     return args.dispatch(
         {{"add", "search a repository before the others", run_repo_add},
+         {"create", "make an empty repository", run_repo_create},
          {"list", "list the repositories, in the order they are searched", run_repo_list, "ls"},
          {"remove", "stop using a repository", run_repo_remove, "rm"},
          {"update", "move clones on to their newest commit or release", run_repo_update},

@@ -1,0 +1,34 @@
+"""`authoring QUESTION`: reads and writes recipes' text, for `weft create` and `weft checksum`.
+
+The question's arguments come on standard input, and its answer goes to standard output, each as a
+JSON object.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from weft_worker.authoring import guessing, releases, templates, version_lines
+from weft_worker.job import complaint
+
+_QUESTIONS: dict[str, Any] = {
+    "identify": guessing.identify,
+    "draft": templates.draft,
+    "page": releases.page,
+    "listed": releases.listed,
+    "locate": releases.locate,
+    "add": version_lines.add,
+}
+
+
+def main(args: list[str]) -> int:
+    try:
+        with redirect_stdout(sys.stderr):  # recipes print
+            answer = _QUESTIONS[args[0]](**json.load(sys.stdin.buffer))
+    except (Exception, SystemExit) as error:
+        answer = {"error": complaint(error)}
+    print(json.dumps(answer))
+    return 0
