@@ -120,7 +120,8 @@ def find_libraries(
     """
     patterns = [f"{name}.{'so' if shared else 'a'}" for name in _one_or_many(libraries)]
     for usual in ("lib", "lib64") if recursive else ():
-        if found := find(os.path.join(root, usual), patterns, recursive=False):
+        folder = os.path.join(root, usual)
+        if os.path.isdir(folder) and (found := find(folder, patterns, recursive=False)):
             return LibraryList(found)
     return LibraryList(find(root, patterns, recursive, max_depth))
 
