@@ -162,7 +162,8 @@ std::vector<Index::Record> Index::records(const std::vector<Row*>& rows) {
     result.reserve(rows.size());
     for (Row* row : rows) {
         if (row->state == State::absent) continue;
-        result.push_back({{node_of(*row), row->is_explicit, row->time}, row->state, row->place});
+        Install install{node_of(*row), row->is_explicit, row->time};
+        result.push_back({std::move(install), row->state, row->place});
     }
     return result;
 }
