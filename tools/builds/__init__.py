@@ -1,0 +1,1 @@
+"""Builds upstream's recipes, unmodified, from the distribution's archive."""
