@@ -106,7 +106,9 @@ def beside_spack(args: argparse.Namespace, shop: Workshop) -> dict[str, Program]
     site = Site.create(args.home)
     version = subprocess.check_output(["/usr/bin/make", "--version"], text=True).split()[2]
     make = {"externals": [{"spec": f"gmake@{version}", "prefix": "/usr"}], "buildable": False}
-    write_scope(shop.scope, {"packages": {"gmake": make}, "mirrors": {"bench": str(args.mirror)}})
+    write_scope(
+        shop.scope, {"packages": {"gmake": make}, "mirrors": {"bench": str(args.mirror.resolve())}}
+    )
     tools = {
         "weft": Program([args.weft.resolve(), "-C", site.scope], site.weft_environment()),
         "Spack": Program(site.spack_command(), site.spack_environment()),
@@ -206,10 +208,10 @@ PARTS = {
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.set_defaults(runs=5)
+    arguments.set_defaults(runs=3)
     arguments.add_argument("--only", choices=PARTS, action="append", help="run just these parts")
     arguments.add_argument(
-        "--mirror", type=os.path.abspath, help="a folder with compiler-wrapper's source, for Spack"
+        "--mirror", type=Path, help="a folder with compiler-wrapper's source, for Spack"
     )
     args = arguments.parse_args()
     args.home.mkdir(parents=True, exist_ok=True)
