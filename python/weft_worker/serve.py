@@ -17,9 +17,16 @@ import sys
 import traceback
 from typing import NoReturn
 
+import spack.package
 from spack import slots
 
-_EVERY_BUILD_NEEDS = ("weft_worker.build", "spack.package", "spack.tester", "subprocess", "weakref")
+_EVERY_BUILD_NEEDS = (
+    "weft_worker.build",
+    "spack.single_class",
+    "spack.tester",
+    "subprocess",
+    "weakref",
+)
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -77,6 +84,7 @@ def main(args: list[str]) -> int:
     slots.connect(channel.fileno())
     for name in _EVERY_BUILD_NEEDS:
         importlib.import_module(name)
+    spack.package.Version("1")  # loads weft's library
     gc.freeze()  # or each fork's first collection would copy every page
     adopts = (
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0))) == 0

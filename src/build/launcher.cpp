@@ -16,8 +16,22 @@ namespace {
 constexpr int channel_fd = 103;
 constexpr int job_words = 2;
 
+std::vector<std::string> serving(const weft::Command& command) {
+    std::vector<std::string> words(command.argv.begin(), command.argv.end() - job_words);
+    words.insert(words.end(), {"serve", std::to_string(channel_fd)});
+    return words;
+}
+
+int number_at(const std::vector<std::string_view>& words, std::size_t i) {
+    int value = 0;
+    if (i < words.size()) std::from_chars(words[i].begin(), words[i].end(), value);
+    return value;
+}
+
+}  // namespace
+
 // Messages keep their bounds, and may carry descriptors.
-struct Channel {
+struct Launcher::Channel {
     Channel() {
         std::array<int, 2> ends{};
         if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -58,20 +72,6 @@ struct Channel {
     Fd near;
     Fd far;
 };
-
-std::vector<std::string> serving(const weft::Command& command) {
-    std::vector<std::string> words(command.argv.begin(), command.argv.end() - job_words);
-    words.insert(words.end(), {"serve", std::to_string(channel_fd)});
-    return words;
-}
-
-int number_at(const std::vector<std::string_view>& words, std::size_t i) {
-    int value = 0;
-    if (i < words.size()) std::from_chars(words[i].begin(), words[i].end(), value);
-    return value;
-}
-
-}  // namespace
 
 struct Launcher::Server {
     // What goes wrong as it starts is for the log of its first build.

@@ -20,6 +20,7 @@
 namespace weft::build {
 
 class Launcher {
+    struct Channel;
     struct Server;
 
 public:

@@ -1,6 +1,9 @@
 #include "build/pace.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "build/develop.hpp"
 
 namespace weft::build {
 
@@ -28,7 +31,7 @@ void Pace::ended(std::size_t step, const std::optional<Usage>& usage) {
     --(expected_.is_recorded[step] ? recorded_ : guessed_);
     const auto build = running_.extract(step);
     // A developer's build does only what has changed.
-    if (!build || !usage || plan_[step].node->variant("dev_path") != nullptr) return;
+    if (!build || !usage || develop_folder(*plan_[step].node)) return;
     const double seconds = std::max(0.0, build.mapped().seconds - usage->seconds_waited);
     history_.record(*plan_[step].node, {seconds, usage->cpu_seconds, build.mapped().slots()});
 }

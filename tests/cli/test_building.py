@@ -226,6 +226,9 @@ def test_a_terminal_shows_a_live_row_for_each_build(weft, package, shared):
     package("left", f"echo c$1ompiling {'x' * 200}; await go")
     package("right", "echo l$1inking; await go")
     weft("spec", "left")  # so that nothing is said about first use
+    (weft.home / "store/.weft/times").mkdir(parents=True)
+    timing = '{"version": "1.0", "seconds": 7200, "cpu_seconds": 0, "slots": 1}'
+    (weft.home / "store/.weft/times/left.json").write_text(f'{{"version":1,"builds":[{timing}]}}')
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 70, 0, 0))
     terminal = {"stdout": theirs, "stderr": theirs, "env": {**weft.env, "TERM": "xterm"}}
@@ -238,7 +241,7 @@ def test_a_terminal_shows_a_live_row_for_each_build(weft, package, shared):
         left, right, total = screen(output)
         assert re.search(r"left@1.0 +install .* compiling x+$", left) and len(left) < 70
         assert re.search(r"right@1.0 +install .* linking$", right)
-        assert "0 of 2 done" in total
+        assert re.search(r"0 of 2 done, .*, about (2h00|1h5\d)m left$", total)
         with pytest.raises(OSError):  # how a terminal ends
             while True:
                 output += os.read(ours, 65536).decode()
