@@ -102,8 +102,8 @@ class Workshop:
         }
         scope = write_scope(site.folder / "builds", sections)
         # Spack has no way to stay offline.
-        words = ["unshare", "--net", "--map-current-user", *site.spack_command(), "-C", scope]
-        words += ["install", "--no-cache", "--deprecated", self.spec_file(tarball)]
+        words: list[str | Path] = ["unshare", "--net", "--map-current-user", *site.spack_command()]
+        words += ["-C", scope, "install", "--no-cache", "--deprecated", self.spec_file(tarball)]
         done = _run(words, site.spack_environment(), self.seconds)
         (self.logs / f"{tarball.package}.spack.txt").write_text(done.stdout + done.stderr)
         return done
