@@ -7,6 +7,7 @@ one object for each hash, however many documents mention it.
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ from spack.error import SpecError
 from spack.spec import Spec, as_spec, select_edges
 from spack.traverse import Edge
 from spack.util.prefix import Prefix
+
+_BELOW_PREFIX = re.compile(r"(\{(?:\^[\w-]+\.)?prefix)((?:\.\w+)+)\}")
 
 
 class Graph:
@@ -180,6 +183,8 @@ class ConcreteSpec(Spec):
         )
 
     def _formatted(self, pattern: str) -> str:
+        # {prefix.share.man} is Python's way with a Prefix, of which the library knows nothing.
+        pattern = _BELOW_PREFIX.sub(lambda m: f"{m[1]}}}{m[2].replace('.', '/')}", pattern)
         return _capi.text("node_format", self._graph.handle, self._hash, pattern)
 
     @property

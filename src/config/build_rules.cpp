@@ -7,8 +7,9 @@ namespace weft::config {
 namespace {
 
 void read_choice(const Value* value, Section::Keys choices, std::string& into) {
-    if (value != nullptr)
-        into = *std::next(choices.begin(), std::ptrdiff_t(value->choice(choices)));
+    if (value == nullptr) return;
+    static_cast<void>(value->choice(choices));
+    into = value->text();
 }
 
 void read_shared_linking(const Value& value, BuildRules& rules) {

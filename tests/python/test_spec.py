@@ -155,3 +155,10 @@ def test_a_target_knows_what_each_compiler_calls_it():
 
 def test_a_query_remembers_what_was_asked(app):
     assert app["mpi:cxx"].token[:3] == (app["mpich"], "mpi", ["cxx"])
+
+
+def test_a_format_reaches_below_a_prefix(app):
+    assert (
+        app.format("{prefix.share.man}:{^mpich.prefix.lib}")
+        == "/store/app/share/man:/store/mpich/lib"
+    )

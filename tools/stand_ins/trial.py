@@ -103,8 +103,11 @@ def _try(api: Any, package_api: Any, world: World, folder: Path, graph: str) -> 
     with world.entered():
         if not spec.external and step("environment", environment):
             builder = package_api.create_builder(spec.package)
+            classes = (*type(builder).__mro__, *type(spec.package).__mro__)
+            written = [vars(cls) for cls in classes if cls.__module__.startswith("spack_repo.")]
             for name in _ARGUMENTS.split():
-                if hasattr(type(builder), name):
+                # A builder may offer a name to packages and have no default for it.
+                if hasattr(type(builder), name) and any(name in body for body in written):
                     step(name, functools.partial(_arguments, builder, name))
             step("run environment", lambda: api.run_changes(spec))
             # Asked through a spec, these would hide an AttributeError behind the default.

@@ -17,7 +17,7 @@ _FOLDERS = ("bin", "include", "lib/pkgconfig", "share/aclocal")
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _LEAVES_THE_PROCESS = ("os.system", "os.exec", "os.posix_spawn", "subprocess.Popen", "socket.")
 # Of each audited call, the arguments that name what it changes.
-_CHANGES = {
+_CHANGES: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.chmod", "os.chown"), (0,)),
     **dict.fromkeys(("os.utime", "os.truncate", "shutil.rmtree"), (0,)),
     **dict.fromkeys(("os.link", "os.rename"), (0, 1)),
