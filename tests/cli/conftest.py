@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import signal
 import subprocess
 import tarfile
 import textwrap
@@ -13,6 +14,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("WEFT_BINARY", ROOT / "build/bin/weft")).resolve()
+
+# A test runner in the background ignores SIGINT, and its children would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ.pop("SPACK_DISABLE_LOCAL_CONFIG", None)
 
 
 class Weft:

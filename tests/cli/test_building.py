@@ -170,9 +170,7 @@ def test_a_signal_ends_every_process_and_a_retry_works(weft, package, shared, nu
     package("lib")
     script = "[ -e pid ] && exit; setsid sleep 600 & echo $! > new; mv new pid; wait"
     package("app", script, "lib")
-    # A test runner in the background ignores SIGINT, and its children would too.
-    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with weft.start("install", "app", **restore) as running:
+    with weft.start("install", "app") as running:
         wait_until((shared / "pid").exists)
         running.send_signal(number)
         assert running.wait() == -number

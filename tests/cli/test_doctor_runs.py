@@ -268,8 +268,7 @@ def test_a_run_that_hangs_is_ended_with_all_its_processes(net, tmp_path):
 
 def test_an_interrupt_leaves_no_process_and_no_file(weft, net, tmp_path):
     env = {**weft.env, "FAULT": "hang", "PIDS": str(tmp_path / "pids")}
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with weft.start("doctor", "--run", "net", env=env, preexec_fn=heed) as doctor:
+    with weft.start("doctor", "--run", "net", env=env) as doctor:
         while len(pids_in(tmp_path / "pids")) < 2 and doctor.poll() is None:
             time.sleep(0.05)
         doctor.send_signal(signal.SIGINT)

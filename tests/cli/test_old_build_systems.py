@@ -85,8 +85,8 @@ CASES = {
             "meson [setup] [<stage>/spack-src] [-Dprefix=<app>] [-Dlibdir=<app>/lib] "
             "[-Dbuildtype=release] [-Dstrip=false] [-Ddefault_library=shared] "
             "[-Dwrap_mode=nodownload] [-Da=1]",
-            "ninja [-v]",
-            "ninja [install]",
+            "ninja [-j2] [-v]",
+            "ninja [-j2] [install]",
         ],
     ),
     "SConsPackage": (
@@ -136,7 +136,7 @@ def test_what_each_phase_runs(old, base):
     for package, programs in tools.items():
         old.tool(package, *programs)
     old.app(base, body)
-    assert old.build() == expected
+    assert old.build("-j2") == expected
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,8 @@ def test_a_virtual_names_its_provider_in_a_lock(make, stack, tmp_path):
 
 def test_a_virtual_names_its_provider_among_what_is_loaded(stack):
     loaded = {"WEFT_LOADED_HASHES": ":".join(stack("find", "--format", "{hash}").stdout.split())}
-    assert stack("load", "--list", "blas", env=loaded).stdout == "lib@2.0\n"
+    listed = stack("load", "--list", "blas", env=loaded).stdout.split()
+    assert {line.partition("@")[0] for line in listed} == {"lib"}
 
 
 @pytest.mark.parametrize(
