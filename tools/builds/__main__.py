@@ -108,7 +108,7 @@ class Draw:
             print("".join(f"  {line}\n" for line in differences[:20]), end="")
         print(f"logs: {self.shop.logs}")
         unexplained = any(fate is Fate.FAULT or fate.is_in_doubt for fate in fates)
-        return int(unexplained or any(self.compared.values()))
+        return int(unexplained or any(self.compared.values()) or not kinds)
 
 
 if __name__ == "__main__":
