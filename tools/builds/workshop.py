@@ -30,6 +30,8 @@ def _run(words: list[str | Path], env: dict[str, str], seconds: int) -> Done:
 
 
 _OUT_OF_TIME = 124
+# Spack cannot be told to stay offline, and some builds download things of their own.
+_NO_NETWORK = ("unshare", "--net", "--map-current-user")
 
 
 class Workshop:
@@ -38,9 +40,9 @@ class Workshop:
         self.logs = self.folder / "logs"
         self.logs.mkdir(parents=True, exist_ok=True)
 
-    def weft(self, *words: str | Path) -> Done:
+    def weft(self, *words: str | Path, inside: tuple[str, ...] = ()) -> Done:
         env = {**os.environ, "WEFT_HOME": str(self.folder / "weft"), "WEFT_OFFLINE": "1"}
-        return _run([self.program, "-C", self.folder / "site", *words], env, self.seconds)
+        return _run([*inside, self.program, "-C", self.folder / "site", *words], env, self.seconds)
 
     def configure(self, suites: list[str]) -> set[str]:
         """Writes the settings, and gives the packages that the host stands in for."""
@@ -82,7 +84,9 @@ class Workshop:
         return list(graph["nodes"])
 
     def install(self, tarball: Tarball) -> Outcome:
-        done = self.weft("install", "--fail-fast", self.spec_file(tarball))
+        done = self.weft("fetch", "--missing", self.spec_file(tarball))
+        if done.returncode == 0:
+            done = self.weft("install", "--fail-fast", self.spec_file(tarball), inside=_NO_NETWORK)
         (self.logs / f"{tarball.package}.weft.txt").write_text(done.stderr)
         if done.returncode == _OUT_OF_TIME:
             return Outcome(Fate.OUT_OF_TIME)
@@ -101,8 +105,7 @@ class Workshop:
             },
         }
         scope = write_scope(site.folder / "builds", sections)
-        # Spack has no way to stay offline.
-        words: list[str | Path] = ["unshare", "--net", "--map-current-user", *site.spack_command()]
+        words: list[str | Path] = [*_NO_NETWORK, *site.spack_command()]
         words += ["-C", scope, "install", "--no-cache", "--deprecated", self.spec_file(tarball)]
         done = _run(words, site.spack_environment(), self.seconds)
         (self.logs / f"{tarball.package}.spack.txt").write_text(done.stdout + done.stderr)
