@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/context.hpp"
 #include "cli/stages.hpp"
+#include "config/file_url.hpp"
 #include "config/settings.hpp"
 
 namespace weft::cli {
@@ -29,8 +30,8 @@ void clean_downloads(Context& context) {
     const fs::path cache = context.settings().source_cache;
     if (!fs::is_directory(cache)) return info("there are no downloads");
     for (const auto& mirror : context.mirrors()) {
-        const std::size_t scheme = mirror.url.starts_with("file://") ? 7 : 0;
-        if (std::error_code ignored; fs::equivalent(mirror.url.substr(scheme), cache, ignored))
+        if (config::is_remote(mirror.url)) continue;
+        if (std::error_code ignored; fs::equivalent(config::path_in(mirror.url), cache, ignored))
             throw Error(fmt::format("{} is also a mirror, so its files stay", cache.string()));
     }
     // Each download holds a byte of this.
