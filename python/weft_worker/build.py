@@ -76,7 +76,7 @@ def _build(job: Job, report: Report) -> None:
     spec = job.roots[0]
     pkg = spec.package
     pkg.run_tests = job.data.get("tests", False)
-    pkg.stage = staging.assemble(spec, job)
+    staging.assemble(spec, job)
     driver = builder.create(pkg)
     phases, stop = _phases_to_run(spec.name, list(driver.phases), **job.data["stop"])
 

@@ -82,7 +82,8 @@ def stage_of(spec: Any, job: Job) -> Stage:
     return stage
 
 
-def assemble(spec: Any, job: Job) -> Stage:
+def assemble(spec: Any, job: Job) -> None:
+    """Gives the package its stage, with the resources in place."""
     stage = stage_of(spec, job)
     os.makedirs(stage.source_path, exist_ok=True)
     sources = {source["folder"]: source for source in sources_of(spec, job)}
@@ -98,7 +99,6 @@ def assemble(spec: Any, job: Job) -> Stage:
         spec.package.do_stage()
         if type(spec.package).do_stage is not PackageBase.do_stage:
             touch(mark)
-    return stage
 
 
 def _prepare(pkg: Any, site: dict[str, Any]) -> None:

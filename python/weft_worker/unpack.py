@@ -10,7 +10,7 @@ from weft_worker.job import Job, Report
 
 def _unpack(job: Job, report: Report) -> None:
     spec = job.roots[0]
-    spec.package.stage = staging.assemble(spec, job)
+    staging.assemble(spec, job)
     if not job.data["patch"]:
         return
     # Most patches need no dependency, so nobody has to wait for those.
