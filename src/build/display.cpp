@@ -86,11 +86,13 @@ void Display::update(std::size_t step, const News& news) {
     }
     for (const auto& phase : news.phases) {
         if (phase == row.phase) continue;
+        if (row.phase == queued_phase) row.start = Clock::now();
         row.phase = phase;
         row.detail.clear();
         if (!live_) say(fmt::format("{} {}\n", label(err_, Style::cyan, "[ ]", step), phase));
     }
     if (news.bytes > 0) row.detail = download_detail(news);
+    if (!news.detail.empty()) row.detail = last_line(news.detail);
     if (news.output.empty()) return;
     if (!verbose_) {
         row.detail = last_line(news.output);
@@ -138,11 +140,14 @@ void Display::draw(std::optional<double> seconds_left) {
     const auto mark = fmt::format("[{}]", ".oOo"[spin]);
     const auto room = std::max<std::size_t>(terminal_height(), 3) - 2;
     std::vector<std::vector<std::string>> cells;
-    for (const auto& [step, row] : rows_) {
-        if (cells.size() == room) break;
-        cells.push_back({label(err_, Style::cyan, mark, step), fmt::format("{:<10}", row.phase),
-                         fmt::format("{:>5}", since(row.start)),
-                         err_.paint(Style::dim, row.detail)});
+    for (const bool queued : {false, true}) {  // a long queue must not hide the builds
+        for (const auto& [step, row] : rows_) {
+            if (cells.size() == room || row.phase.empty() || (row.phase == queued_phase) != queued)
+                continue;
+            cells.push_back({label(err_, Style::cyan, mark, step), fmt::format("{:<10}", row.phase),
+                             fmt::format("{:>5}", since(row.start)),
+                             err_.paint(Style::dim, row.detail)});
+        }
     }
     const auto rows =
         table(cells) + fmt::format("{} {} of {} done, {}{}\n",

@@ -10,28 +10,24 @@
 #include <vector>
 
 #include "base/terminal.hpp"
-#include "build/executor.hpp"
+#include "build/observer.hpp"
 #include "build/plan.hpp"
 #include "store/store.hpp"
 
 namespace weft::build {
 
-class Display {
+class Display final : public Observer {
 public:
     // `verbose` copies the builds' output to standard error.
     Display(const Plan& plan, const store::Store& store, bool verbose);
-    Display(const Display&) = delete;
-    Display& operator=(const Display&) = delete;
-    ~Display();
+    ~Display() override;
 
-    // Steps are named by their position in the plan.
-    void update(std::size_t step, const News& news);
-    void pause(std::size_t step);  // nothing is being done for it just now
-    void succeeded(std::size_t step);
-    void failed(std::size_t step, const Failure& failure);
-    void dropped(std::size_t step, std::string_view why);  // silently, without a reason
-
-    void draw(std::optional<double> seconds_left);
+    void update(std::size_t step, const News& news) override;
+    void pause(std::size_t step) override;
+    void succeeded(std::size_t step) override;
+    void failed(std::size_t step, const Failure& failure) override;
+    void dropped(std::size_t step, std::string_view why) override;
+    void draw(std::optional<double> seconds_left) override;
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -20,6 +20,7 @@ struct Failure {
     std::string hint;
     std::string excerpt;        // of the log, ready to print
     std::filesystem::path log;  // empty if the build never started
+    bool stops_all = false;     // every other build would fail in the same way
 };
 
 struct Usage {
@@ -27,12 +28,17 @@ struct Usage {
     double seconds_waited = 0;  // for slots
 };
 
+// The phases of a build that has not begun.
+constexpr const char* queued_phase = "queued";  // on a cluster
+constexpr const char* waiting_phase = "waiting for another weft";
+
 // What a task has to tell since it was last asked.
 struct News {
     std::vector<std::string> phases;  // that began: "fetch", "unpack", "configure" ...
     std::uint64_t bytes = 0;          // of a download, so far
     std::uint64_t total_bytes = 0;
     std::string output;  // whole lines of the log
+    std::string detail;  // to show beside the phase, while there is no output
     std::vector<std::string> notes;
     std::vector<std::string> warnings;
     std::optional<Usage> usage;  // of a build that ran to its end
@@ -65,6 +71,9 @@ public:
 
     // Brings the node's sources near. Null if it has none.
     virtual std::unique_ptr<Task> fetch(const spec::NodePtr& node) = 0;
+    // Has another weft install the node: that one takes the lock and enters it in the store, so the
+    // work may outlive this one. Null if the node is for `try_build`.
+    virtual std::unique_ptr<Task> delegate(const spec::NodePtr& /*node*/) { return nullptr; }
     // Fills the node's prefix, and sets aside an install that is there. Null if there is no room
     // for a build now.
     virtual std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) = 0;

@@ -73,15 +73,6 @@ void write_shared(const fs::path& file, std::string_view text) {
                                   perms::others_read));
 }
 
-bool uses_a_compiler(const spec::Node& node) {
-    const auto is_language = [](const std::string& name) {
-        return name == "c" || name == "cxx" || name == "fortran";
-    };
-    return std::ranges::any_of(node.dependencies, [&](const spec::Dependency& edge) {
-        return std::ranges::any_of(edge.virtuals, is_language);
-    });
-}
-
 Work median_or(std::vector<Work> known, const Work& usual) {
     if (known.size() < fewest_for_a_median) return usual;
     std::ranges::sort(known, {}, [](const Work& work) { return work.seconds_on(1); });
@@ -114,6 +105,15 @@ void History::record(const spec::Node& node, const Timing& timing) const {
         write_shared(file, times_text(*builds));
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): no reason to fail a build
     }
+}
+
+bool uses_a_compiler(const spec::Node& node) {
+    const auto is_language = [](const std::string& name) {
+        return name == "c" || name == "cxx" || name == "fortran";
+    };
+    return std::ranges::any_of(node.dependencies, [&](const spec::Dependency& edge) {
+        return std::ranges::any_of(edge.virtuals, is_language);
+    });
 }
 
 Expectation expect(const Plan& plan, const History& history) {

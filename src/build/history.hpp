@@ -34,6 +34,8 @@ struct Expectation {
     std::vector<bool> is_recorded;  // and not guessed
 };
 
+[[nodiscard]] bool uses_a_compiler(const spec::Node& node);
+
 // A build with no record is taken for the median of those in the plan that have one and that, like
 // it, compile something or do not.
 [[nodiscard]] Expectation expect(const Plan& plan, const History& history);

@@ -9,8 +9,10 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "build/develop.hpp"
+#include "build/display.hpp"
 #include "build/replacements.hpp"
 #include "build/scheduler.hpp"
+#include "build/slurm/executor.hpp"
 #include "build/stage.hpp"
 #include "store/locks.hpp"
 
@@ -99,15 +101,23 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     const Replacements replacements(replaced, store);
     LocalOptions local = options.local;
     for (const auto& root : roots) local.stops[root->hash] = options.stop;
-    LocalExecutor executor(to_build, worker, store, inspector, std::move(local));
+    std::unique_ptr<Executor> executor;
+    if (options.slurm && !to_build.empty()) {
+        executor = std::make_unique<slurm::SlurmExecutor>(plan, to_build, worker, store, options,
+                                                          std::move(local));
+    } else {
+        executor =
+            std::make_unique<LocalExecutor>(to_build, worker, store, inspector, std::move(local));
+    }
 
     const Interrupts interrupts;
     Outcome outcome;
     {
         Display display(plan, store, options.verbose);
-        outcome = carry_out(plan, store, executor, History(store.root(), options.upstreams),
+        outcome = carry_out(plan, store, *executor, History(store.root(), options.upstreams),
                             display, interrupts, options.fail_fast);
     }
+    executor.reset();  // it cancels its jobs, before a signal that was held back ends weft
     if (interrupts.came()) {
         print_error(fmt::format("interrupted, with {} left to build",
                                 plural(outcome.failed.size() + outcome.dropped.size(), "package")),

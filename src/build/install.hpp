@@ -7,8 +7,15 @@
 
 #include "build/local.hpp"
 #include "build/plan.hpp"
+#include "config/slurm.hpp"
 
 namespace weft::build {
+
+struct SlurmOptions {
+    config::Slurm settings;
+    std::vector<std::string>
+        command;  // that runs a job with this weft's settings, given its folder
+};
 
 struct InstallOptions {
     Scope scope = Scope::everything;
@@ -21,6 +28,7 @@ struct InstallOptions {
     std::vector<std::filesystem::path> upstreams;  // roots, for their build times
     LocalOptions local;
     InspectorOptions inspector;
+    std::optional<SlurmOptions> slurm;  // to build in jobs, and only download here
 };
 
 // Throws an Error, after doing all that could be done, if a package failed. A signal to stop ends

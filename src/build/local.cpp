@@ -10,50 +10,12 @@
 #include "base/file.hpp"
 #include "build/develop.hpp"
 #include "build/excerpt.hpp"
+#include "build/fetch.hpp"
 #include "build/line_reader.hpp"
 #include "build/stage.hpp"
-#include "source/fetcher.hpp"
 #include "store/replacing.hpp"
 
 namespace weft::build {
-namespace {
-
-class Fetch final : public Task {
-public:
-    Fetch(const fs::path& program, const source::Job& job) : fetcher_(program, job) {}
-
-    [[nodiscard]] int poll_fd() const override { return fetcher_.poll_fd(); }
-
-    News advance() override {
-        News news;
-        for (const auto& event : fetcher_.read()) {
-            if (const auto* download = std::get_if<source::Downloading>(&event)) {
-                news.bytes = download->done;
-                news.total_bytes = download->total;
-            } else if (const auto* warning = std::get_if<source::Warning>(&event)) {
-                news.warnings.push_back(warning->message);
-            } else if (const auto* fetched = std::get_if<source::Fetched>(&event);
-                       fetched != nullptr && !fetched->commit.empty()) {
-                news.notes.push_back(fetched->name + " is at commit " + fetched->commit);
-                commits_[fetched->name] = fetched->commit;
-            }
-        }
-        news.done = fetcher_.done();
-        if (const auto& failure = fetcher_.failure(); news.done && failure) {
-            news.failure = Failure{failure->message, failure->hint};
-        }
-        return news;
-    }
-
-    // By name, for the git sources that named none.
-    [[nodiscard]] const std::map<std::string, std::string>& commits() const { return commits_; }
-
-private:
-    source::Fetcher fetcher_;
-    std::map<std::string, std::string> commits_;
-};
-
-}  // namespace
 
 // Unpacks, runs the worker, has the result inspected, and copies what is worth keeping from the
 // stage to the prefix.
@@ -266,11 +228,7 @@ std::unique_ptr<Task> LocalExecutor::try_build(const spec::NodePtr& node, const 
 }
 
 source::Job LocalExecutor::sources_of(const spec::Node& node) const {
-    const auto& sources = sources_.at(node.hash);
-    if (const auto* failure = std::get_if<RecipeFailed>(&sources)) throw Error(failure->message);
-    auto job = options_.fetching;
-    job.sources = std::get<0>(sources);
-    return job;
+    return with_sources(options_.fetching, sources_.at(node.hash));
 }
 
 }  // namespace weft::build

@@ -4,9 +4,11 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/error.hpp"
 #include "build/pace.hpp"
+#include "build/shared_files.hpp"
 #include "store/locks.hpp"
 #include "store/replacing.hpp"
 
@@ -16,13 +18,40 @@ namespace {
 constexpr int tick_ms = 100;  // for the display, and for locks, which cannot be polled
 constexpr int max_downloads = 4;
 
-enum class State : std::uint8_t { unfetched, fetching, ready, building, installed, lost };
+enum class State : std::uint8_t {
+    unfetched,
+    fetching,
+    ready,
+    building,
+    delegated,
+    installed,
+    lost,
+};
+
+// Every try of a lock is a request to a file server, and many hosts may wait for the same builds.
+// So the pause between tries is a twentieth of the wait so far, up to two seconds.
+class Patience {
+public:
+    [[nodiscard]] bool may_try() const { return Clock::now() >= next_; }
+    void refused() {
+        const auto now = Clock::now();
+        if (!since_) since_ = now;
+        next_ = now + std::min<Clock::duration>((now - *since_) / 20, std::chrono::seconds(2));
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    std::optional<Clock::time_point> since_;
+    Clock::time_point next_;
+};
 
 struct Progress {
     State state = State::ready;
     std::size_t cause = 0;         // when lost: the step that failed
     std::optional<FileLock> lock;  // declared before the task, so released after it ends
     std::unique_ptr<Task> task;
+    Patience patience;
 
     [[nodiscard]] bool is_over() const { return state == State::installed || state == State::lost; }
 };
@@ -30,7 +59,7 @@ struct Progress {
 class Scheduler {
 public:
     Scheduler(const Plan& plan, store::Store& store, Executor& executor, const History& history,
-              Display& display)
+              Observer& display)
         : plan_(plan),
           store_(store),
           executor_(executor),
@@ -44,7 +73,9 @@ public:
     }
 
     Outcome run(const Interrupts& interrupts, bool fail_fast) {
-        const auto must_stop = [&] { return fail_fast && !outcome_.failed.empty(); };
+        const auto must_stop = [&] {
+            return is_hopeless_ || (fail_fast && !outcome_.failed.empty());
+        };
         // Ctrl-C also kills the downloads, which is no failure of theirs: so it is looked at first.
         while (!interrupts.came()) {
             for (const auto i : by_urgency_) guarded(i, [&] { follow(i); });
@@ -87,6 +118,9 @@ private:
         if (step.state == State::fetching) {
             step.state = State::ready;
             display_.pause(i);
+        } else if (step.state == State::delegated) {
+            store_.keep(plan_[i].node, plan_[i].is_explicit);
+            succeed(i);
         } else {
             store_.add(plan_[i].node, plan_[i].is_explicit);
             succeed(i, news.usage);
@@ -105,7 +139,16 @@ private:
             has_dependencies &= steps_[need].state == State::installed;
         }
         if (step.state == State::unfetched) try_fetch(i);
-        if (step.state == State::ready && has_dependencies) try_make(i);
+        if (step.state == State::ready && has_dependencies && !try_delegate(i)) try_make(i);
+    }
+
+    bool try_delegate(std::size_t i) {
+        auto& step = steps_[i];
+        if (plan_[i].action == Step::Action::build) step.task = executor_.delegate(plan_[i].node);
+        if (!step.task) return false;
+        step.state = State::delegated;
+        pace_.began(i);
+        return true;
     }
 
     void try_fetch(std::size_t i) {
@@ -122,11 +165,15 @@ private:
         if (action == Step::Action::build && out_of_room_) return;
 
         if (action != Step::Action::keep) {
+            if (!step.patience.may_try()) return;
             step.lock = store::try_lock_to_make(store_, *node);
-            if (!step.lock) return display_.update(i, {.phases = {"waiting for another weft"}});
+            if (!step.lock) {
+                step.patience.refused();
+                return display_.update(i, {.phases = {waiting_phase}});
+            }
             display_.pause(i);
         }
-        if (action == Step::Action::keep || (!replaces && store_.has(*node))) {
+        if (action == Step::Action::keep || (!replaces && has_by_now(store_, *node))) {
             store_.keep(node, is_explicit);
             return succeed(i);
         }
@@ -156,6 +203,7 @@ private:
 
     void fail(std::size_t i, const Failure& failure) {
         steps_[i].cause = i;
+        is_hopeless_ |= failure.stops_all;
         display_.failed(i, failure);
         outcome_.failed.push_back(plan_[i].node);
         abandon(i);
@@ -195,7 +243,8 @@ private:
         }
         for (const auto i : by_urgency_) {
             if (steps_[i].is_over()) continue;
-            drop(i, steps_[i].state == State::building ? "stopped" : "");
+            const auto state = steps_[i].state;
+            drop(i, state == State::building || state == State::delegated ? "stopped" : "");
         }
     }
 
@@ -211,18 +260,19 @@ private:
     const Plan& plan_;
     store::Store& store_;
     Executor& executor_;
-    Display& display_;
+    Observer& display_;
     std::vector<Progress> steps_;
     Pace pace_;
     std::vector<std::size_t> by_urgency_;
     bool out_of_room_ = false;
+    bool is_hopeless_ = false;
     Outcome outcome_;
 };
 
 }  // namespace
 
 Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, const History& history,
-                  Display& display, const Interrupts& interrupts, bool fail_fast) {
+                  Observer& display, const Interrupts& interrupts, bool fail_fast) {
     return Scheduler(plan, store, executor, history, display).run(interrupts, fail_fast);
 }
 

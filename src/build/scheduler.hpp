@@ -8,10 +8,10 @@
 
 #include <vector>
 
-#include "build/display.hpp"
 #include "build/executor.hpp"
 #include "build/history.hpp"
 #include "build/interrupts.hpp"
+#include "build/observer.hpp"
 #include "build/plan.hpp"
 #include "store/store.hpp"
 
@@ -25,6 +25,6 @@ struct Outcome {
 // The caller holds the `use` lock of the plan's nodes. With `fail_fast`, the first failure stops
 // everything; without, only what depends on it.
 Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, const History& history,
-                  Display& display, const Interrupts& interrupts, bool fail_fast);
+                  Observer& display, const Interrupts& interrupts, bool fail_fast);
 
 }  // namespace weft::build

@@ -10,6 +10,7 @@
 #include "config/ccache.hpp"
 #include "config/install_tree.hpp"
 #include "config/settings.hpp"
+#include "env/environment.hpp"
 
 namespace weft::cli {
 namespace {
@@ -67,19 +68,43 @@ void add_checksum_option(Arguments& args, bool& require_checksum) {
         "accept a source for which the recipe has no checksum");
 }
 
-void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
-                   const config::Packages& packages, const std::string& tests,
-                   build::InstallOptions options) {
+void complete_from_settings(Context& context, const config::Packages& packages,
+                            build::InstallOptions& options) {
     apply_settings(context, options.local);
     options.upstreams = config::read_upstreams(context.scopes());
-    if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
     options.inspector.folders = doctor_folders(context, "libraries");
     options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
     options.inspector.declared = declared_in(packages);
+}
+
+build::Worker worker_for(Context& context, const config::Packages& packages) {
+    return {context.index(), packages, context.store(),
+            config::read_build_rules(context.scopes(), context.settings())};
+}
+
+build::SlurmOptions slurm_options(Context& context, int jobs) {
+    if (!which("sbatch"))
+        throw Error("--slurm needs sbatch, which is not in PATH",
+                    "run it on a cluster's login node");
+    build::SlurmOptions options{config::read_slurm(context.scopes()),
+                                {context.layout().weft(), "--offline"}};
+    if (jobs > 0) options.settings.cores = jobs;
+    for (const auto& scope : context.options().scopes)
+        options.command.push_back("--config-scope=" + std::filesystem::absolute(scope).string());
+    const env::Environment* environment = context.environment();
+    options.command.push_back(environment != nullptr ? "--env=" + environment->folder.string()
+                                                     : "--no-env");
+    options.command.emplace_back("run-job");
+    return options;
+}
+
+void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
+                   const config::Packages& packages, const std::string& tests,
+                   build::InstallOptions options) {
+    complete_from_settings(context, packages, options);
+    if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
     require_modules(context, packages, roots);
-    const build::Worker worker(context.index(), packages, context.store(),
-                               config::read_build_rules(context.scopes(), context.settings()));
-    build::install(roots, context.store(), worker, options);
+    build::install(roots, context.store(), worker_for(context, packages), options);
 }
 
 }  // namespace weft::cli

@@ -16,6 +16,12 @@ void add_dirty_options(Arguments& args, bool& dirty);
 // --no-checksum.
 void add_checksum_option(Arguments& args, bool& require_checksum);
 
+void complete_from_settings(Context& context, const config::Packages& packages,
+                            build::InstallOptions& options);
+build::Worker worker_for(Context& context, const config::Packages& packages);
+// For --slurm. `jobs` is the value of -j, or 0.
+build::SlurmOptions slurm_options(Context& context, int jobs);
+
 // Completes `options` from the settings, and installs. `tests` is the value of --test.
 void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
                    const config::Packages& packages, const std::string& tests,

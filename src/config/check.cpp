@@ -7,6 +7,7 @@
 #include "config/modules.hpp"
 #include "config/section.hpp"
 #include "config/settings.hpp"
+#include "config/slurm.hpp"
 #include "config/solver_settings.hpp"
 #include "config/source_archive.hpp"
 
@@ -17,6 +18,7 @@ void check_section(const Scopes& scopes, const std::string& section) {
     if (section == "concretizer") read_concretizer(scopes);
     if (section == "config") read_build_rules(scopes, read_settings(scopes));
     if (section == "config") read_install_tree(scopes);
+    if (section == "config") read_slurm(scopes);
     if (section == "config") read_source_archive(scopes);
     if (section == "mirrors") read_mirrors(scopes);
     if (section == "packages") read_packages(scopes);

@@ -19,7 +19,7 @@ bool among(std::string_view words, std::string_view word) {
 constexpr std::string_view live_config_keys =
     "allow_sgid build_jobs build_stage ccache connect_timeout deprecated environments_root "
     "install_hash_length install_tree misc_cache source_archive source_cache test_stage "
-    "build_language flags license_dir shared_linking";
+    "build_language flags license_dir shared_linking slurm";
 
 constexpr std::string_view idle_config_keys =
     "additional_external_search_paths aliases binary_index_root binary_index_ttl "

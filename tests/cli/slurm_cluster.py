@@ -43,8 +43,14 @@ ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SlurmdParameters=config_overrides
 ReturnToService=2
+SlurmdTimeout=5
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
 {nodes}
 PartitionName=all Nodes=ALL Default=YES
+PartitionName=urgent Nodes=ALL PriorityTier=2
+PartitionName=brief Nodes=ALL MaxTime=1
 """
 
 
@@ -81,7 +87,7 @@ class Cluster:
     def __init__(self, folder, nodes):
         self.folder = folder
         self.nodes = [f"n{number + 1}" for number in range(nodes)]
-        self.daemons = []
+        self.daemons = {}
         self.settings = folder / "slurm.conf"
         self.env = {
             "PATH": f"{folder}/bin:{os.environ['PATH']}",
@@ -133,18 +139,24 @@ class Cluster:
         assert len(ours) == len(built_in)
         plugin.write_bytes(plugin.read_bytes().replace(built_in, ours))
 
-    def launch(self, *command, **env):
+    def launch(self, name, *command, **env):
         pmix = self.folder / "root" / LIBRARIES / "pmix2"
         env.update({**os.environ, **self.env}, PMIX_MCA_mca_base_component_path=f"{pmix}/lib/pmix")
         with (self.folder / "daemons.log").open("a") as log:
-            self.daemons.append(
-                subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self.daemons[name] = subprocess.Popen(
+                command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
+
+    def kill(self, name):
+        """Ends a node's slurmd as a crash would. Its jobs live on."""
+        daemon = self.daemons.pop(name)
+        daemon.kill()
+        daemon.wait()
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 60
         while not condition():
-            is_well = all(daemon.poll() is None for daemon in self.daemons)
+            is_well = all(daemon.poll() is None for daemon in self.daemons.values())
             assert is_well and time.monotonic() < deadline, (
                 self.folder / "daemons.log"
             ).read_text()
@@ -160,19 +172,26 @@ class Cluster:
         key.write_bytes(os.urandom(128))
         key.chmod(0o600)
         files = [f"--{each}-file={self.folder}/munge.{each}" for each in ("key", "pid", "seed")]
-        self.launch("munged", "--foreground", f"--socket={self.folder}/munge.socket", *files)
+        files.append(f"--socket={self.folder}/munge.socket")
+        self.launch("munge", "munged", "--foreground", *files)
         self.wait_for((self.folder / "munge.socket").exists)
-        self.launch("slurmctld", "-D")
+        self.launch("controller", "slurmctld", "-D")
+        self.start_nodes()
+
+    def start_nodes(self):
+        """Starts those that are down, and waits until all are idle."""
         for name in self.nodes:
-            (self.folder / name).mkdir()
+            if name in self.daemons:
+                continue
+            (self.folder / name).mkdir(exist_ok=True)
             stepd = self.folder / "bin/slurmstepd"
             # PMIx tells which processes share a node by the host's name.
-            self.launch("slurmd", "-D", "-N", name, "-d", stepd, PMIX_HOSTNAME=name)
-        idle = ("sinfo", "--noheader", "--Node", "--states=idle", "--responding", "--format=%N")
-        self.wait_for(lambda: self.run(*idle).stdout.split() == self.nodes)
+            self.launch(name, "slurmd", "-D", "-N", name, "-d", stepd, PMIX_HOSTNAME=name)
+        idle = "sinfo --noheader --Node --partition=all --states=idle --responding --format=%N"
+        self.wait_for(lambda: self.run(*idle.split()).stdout.split() == self.nodes)
 
     def stop(self):
-        for daemon in reversed(self.daemons):
+        for daemon in reversed(self.daemons.values()):
             daemon.terminate()
             try:
                 daemon.wait(10)

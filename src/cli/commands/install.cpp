@@ -97,11 +97,13 @@ int run_install(Arguments& args, Context& context) {
     bool add = false;
     bool yes = false;
     bool only_locked = false;
+    bool slurm = false;
     SolveOptions solving{.inspect = warn_of_passed_over};
     build::InstallOptions options{.local = {.jobs = 0}};
     args.example("weft install -j 8 openmpi fabrics=ucx");
     args.flag("-v,--verbose", options.verbose, "show the builds' output");
     args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
+    args.flag("--slurm", slurm, "build in Slurm jobs, each with -j cores");
     args.flag("--keep-stage", options.local.keep_stage, "keep the stages of builds that succeed");
     args.flag(
         "--dont-restage", [&] { options.local.restage = false; },
@@ -126,6 +128,7 @@ int run_install(Arguments& args, Context& context) {
         throw args.misuse("name a package to install");
     if (only == "package") options.scope = build::Scope::packages;
     if (only == "dependencies") options.scope = build::Scope::dependencies;
+    if (slurm) options.slurm = slurm_options(context, options.local.jobs);
     EnabledModules modules(context);
 
     std::vector<spec::NodePtr> roots;
