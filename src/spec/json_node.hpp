@@ -1,11 +1,22 @@
-// What sealing needs of the JSON code. Private to this folder.
+// The parts of the JSON code that work on one node. Private to this folder.
 #pragma once
 
+#include <exception>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "spec/node.hpp"
 
 namespace weft::spec {
+
+constexpr int max_nesting = 64;  // of brackets
+constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
+
+// "parse error at line 1...", without the library's "[json.exception...] ".
+std::string reason(const std::exception& json_error);
+
+// An element of spec.json's "nodes", without its dependencies, and not sealed.
+Node read_attributes(const nlohmann::json& entry);
 
 // What a node's hash is the digest of: its entry in spec.json, less the CPU's description, so that
 // a newer CPU table changes no hash.

@@ -14,14 +14,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int format_version = 5;
-constexpr int max_nesting = 64;  // of brackets
-constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
-
-// "parse error at line 1...", without the library's "[json.exception...] ".
-std::string reason(const Json::exception& error) {
-    const std::string_view text = error.what();
-    return std::string(text.substr(text.find(' ') + 1));
-}
 
 // A key that is absent is the same as one that is null.
 const Json& optional(const Json& object, const char* key) {
@@ -76,30 +68,6 @@ void read_parameters(const Json& parameters, Node& node) {
             node.patches = texts(item.value());
         }
     }
-}
-
-Node read_attributes(const Json& entry) {
-    if (optional(entry, "concrete") == false) throw Error("it is not concrete");
-    Node node;
-    node.name = token(entry, "name", lexical::identifier);
-    node.hash = token(entry, "hash", lexical::word);
-    node.repo = text_or_empty(optional(entry, "namespace"));
-    node.version = Version::parse(entry.at("version").get<std::string>());
-    node.package_hash = text_or_empty(optional(entry, "package_hash"));
-    node.patches = texts(optional(entry, "patches"));
-    read_parameters(optional(entry, "parameters"), node);
-
-    const auto& arch = entry.at("arch");
-    const auto& target = arch.at("target");
-    node.arch = {arch.at("platform").get<std::string>(), arch.at("platform_os").get<std::string>(),
-                 (target.is_object() ? target.at("name") : target).get<std::string>()};
-
-    if (const auto& external = optional(entry, "external"); !external.is_null()) {
-        const auto& extra = optional(external, "extra_attributes");
-        node.external = {text_or_empty(optional(external, "path")),
-                         texts(optional(external, "module")), extra.empty() ? "" : extra.dump()};
-    }
-    return node;
 }
 
 class GraphReader {
@@ -179,6 +147,35 @@ private:
 };
 
 }  // namespace
+
+std::string reason(const std::exception& json_error) {
+    const std::string_view text = json_error.what();
+    return std::string(text.substr(text.find(' ') + 1));
+}
+
+Node read_attributes(const Json& entry) {
+    if (optional(entry, "concrete") == false) throw Error("it is not concrete");
+    Node node;
+    node.name = token(entry, "name", lexical::identifier);
+    node.hash = token(entry, "hash", lexical::word);
+    node.repo = text_or_empty(optional(entry, "namespace"));
+    node.version = Version::parse(entry.at("version").get<std::string>());
+    node.package_hash = text_or_empty(optional(entry, "package_hash"));
+    node.patches = texts(optional(entry, "patches"));
+    read_parameters(optional(entry, "parameters"), node);
+
+    const auto& arch = entry.at("arch");
+    const auto& target = arch.at("target");
+    node.arch = {arch.at("platform").get<std::string>(), arch.at("platform_os").get<std::string>(),
+                 (target.is_object() ? target.at("name") : target).get<std::string>()};
+
+    if (const auto& external = optional(entry, "external"); !external.is_null()) {
+        const auto& extra = optional(external, "extra_attributes");
+        node.external = {text_or_empty(optional(external, "path")),
+                         texts(optional(external, "module")), extra.empty() ? "" : extra.dump()};
+    }
+    return node;
+}
 
 // The library parses any depth but prints by recursion. Counting brackets first is much quicker
 // than its callback for each value.
