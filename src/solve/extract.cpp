@@ -10,6 +10,7 @@
 #include "base/digest.hpp"
 #include "solve/flags.hpp"
 #include "solve/request.hpp"
+#include "solve/twins.hpp"
 
 namespace weft::solve {
 namespace {
@@ -22,6 +23,7 @@ public:
         std::vector<spec::NodePtr> nodes;
         nodes.reserve(roots.size());
         for (Slot* root : roots) nodes.push_back(draft(*root));
+        below_reused_ = spec::postorder(reused_, spec::dep::link);
         give_flags();
         for (Draft& each : drafts_) gather_patches(each);
         for (Draft& each : drafts_) seal(each);
@@ -46,7 +48,9 @@ private:
         if (!model_[slot.built]) {
             const auto chosen =
                 std::ranges::find_if(slot.reused, [&](Lit lit) { return model_[lit]; });
-            return (*package.candidates)[chosen - slot.reused.begin()];
+            const spec::NodePtr& node = (*package.candidates)[chosen - slot.reused.begin()];
+            if (!node->external) reused_.push_back(node);
+            return node;
         }
 
         const auto node = std::make_shared<spec::Node>();
@@ -187,8 +191,13 @@ private:
             mix(patch->how);
         }
         node.package_hash = base32(content.finish());
-        for (spec::Dependency& edge : node.dependencies) edge.node = final(edge.node);
+        for (spec::Dependency& edge : node.dependencies) {
+            edge.node = final(edge.node);
+            if (std::ranges::count(edge.virtuals, libc_virtual) > 0 && !is_named(*edge.node))
+                edge.node = twin_of(edge.node, below_reused_);
+        }
         each.sealed = spec::seal(std::move(node));
+        if (each.slot->package->is_runtime) each.sealed = twin_of(each.sealed, below_reused_);
 
         for (const Extras& extras : each.slot->extras) {
             const spec::Variant* wanted = extras.spec->variant("patches");
@@ -198,6 +207,14 @@ private:
                                     wanted->str()),
                         "patches follow from the recipes, and cannot be chosen");
         }
+    }
+
+    [[nodiscard]] bool is_named(const spec::Node& node) const {
+        return std::ranges::any_of(site_.roots(), [&](const spec::Spec& root) {
+            return root.name == node.name || std::ranges::any_of(root.edges, [&](const auto& edge) {
+                       return edge.spec.name == node.name;
+                   });
+        });
     }
 
     [[nodiscard]] bool lacks_a_source(const Draft& each) const {
@@ -225,6 +242,7 @@ private:
 
     Site& site_;
     const Assignment& model_;
+    std::vector<spec::NodePtr> reused_, below_reused_;
     std::deque<Draft> drafts_;  // dependencies first
     std::unordered_map<const Slot*, spec::NodePtr> by_slot_;
     std::unordered_map<const spec::Node*, Draft*> by_node_;

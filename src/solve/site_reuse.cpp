@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "solve/site.hpp"
+#include "spec/database.hpp"
 
 namespace weft::solve {
 namespace {
@@ -48,6 +49,8 @@ bool Site::can_run(const spec::Node& node) const {
 bool Site::may_reuse(const spec::Node& node, const Package& package) {
     if (node.external) return externals_.entry_for(node) != nullptr;
     if (node.variant("dev_path") != nullptr) return false;
+    // Spack before 1.0 did not always record which runtime and libc a binary needs.
+    if (spec::legacy_compiler(node) != nullptr) return false;
     // A runtime follows from the compiler, and comes out with the hash that it had.
     if (package.is_runtime && !is_root(package.name)) return false;
 
