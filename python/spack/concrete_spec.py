@@ -91,6 +91,11 @@ class ConcreteSpec(Spec):
     def dag_hash(self, length: int | None = None) -> str:
         return self._hash[:length]
 
+    @property
+    def external(self) -> bool:
+        # The compiler of a spec from before Spack 1.0 has neither a prefix nor modules.
+        return "external" in self._facts
+
     def package_hash(self) -> str:
         return self._facts["package_hash"]
 

@@ -174,8 +174,13 @@ class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=Package
         self._stage = stage
 
     @property
+    def was_built_by_spack(self) -> bool:
+        """Whether it lies in Spack's store or came through a binary cache."""
+        return os.path.exists(os.path.join(self.prefix, ".spack", "spack-build-env.txt"))
+
+    @property
     def metadata_dir(self) -> str:
-        return os.path.join(self.prefix, ".weft")
+        return os.path.join(self.prefix, ".spack" if self.was_built_by_spack else ".weft")
 
     @property
     def log_path(self) -> str:

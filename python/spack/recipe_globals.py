@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from spack import slots
 from spack.build_environment import ModuleChangePropagator, determine_number_of_jobs
 from spack.error import InstallError
 from spack.util.executable import Executable
+
+# Surrounds the calls of one node's hooks.
+Guard = Callable[[Any], AbstractContextManager[Any]]
 
 
 class _Undeclared:
@@ -51,7 +56,7 @@ def _static_to_shared_library(
     )
 
 
-def set_globals(nodes: list[Any]) -> None:
+def set_globals(nodes: list[Any], guard: Guard = nullcontext) -> None:
     """Gives each recipe the common names, then those that its dependencies among `nodes` offer."""
     slots.note_tools(nodes)
     for spec in nodes:
@@ -71,4 +76,5 @@ def set_globals(nodes: list[Any]) -> None:
     for spec in nodes:
         for user in spec.dependents():
             if id(user) in present:
-                spec.package.setup_dependent_package(ModuleChangePropagator(user.package), user)
+                with guard(spec):
+                    spec.package.setup_dependent_package(ModuleChangePropagator(user.package), user)

@@ -17,7 +17,7 @@ from spack.environment_hooks import build_changes, load_modules
 from spack.error import InstallError
 from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
-from weft_worker import runenv, staging
+from weft_worker import absent, runenv, staging
 from weft_worker.job import Job, Report, complaint
 from weft_worker.wrapper_variables import wrapper_variables
 
@@ -26,6 +26,7 @@ def set_up_environment(pkg: Any) -> None:
     if settings.language:
         os.environ["LC_ALL"] = settings.language
     members = roles.for_build(pkg.spec)
+    absent.stand_in(spec for spec, _ in members)
     for spec, _ in members:
         load_modules(spec)
     set_globals([spec for spec, _ in members])
@@ -44,6 +45,8 @@ def _save_environment(path: str, inherited: dict[str, str]) -> None:
 
 def _record_run_environment(spec: Any) -> None:
     try:
+        if absent.stand_in(node for node, _ in roles.for_run([spec])):
+            return  # a record is for good, and the recipes may yet turn up
         document = runenv.record(spec)
     except Exception as error:
         # The install is sound. `weft load` will run the hooks again, and show this to its user.

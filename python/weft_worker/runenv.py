@@ -1,20 +1,26 @@
-"""`runenv JOB`: what recipes ask for at run time, as data that `weft load` replays by itself."""
+"""`runenv JOB`: what recipes ask for at run time, as data that `weft load` replays by itself.
+
+The answer has a record for each of the job's hashes, or {"error": why}. Beside what a build would
+have recorded, each holds the recipes that are `lacking`, `warnings`, and whether it `is_final`.
+"""
 
 from __future__ import annotations
 
 import json
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import Any
 
 from spack import roles, views
 from spack.environment_hooks import module_changes, run_changes
-from spack.recipe_globals import set_globals
+from spack.recipe_globals import Guard, set_globals
 from spack.util.environment import EnvironmentModifications
+from weft_worker import absent
 from weft_worker.job import VERSION, Job, complaint
 
 
-def record(root: Any) -> dict[str, Any]:
+def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:
     """Each node's operations. Prefixes are written `${prefix:HASH}`, so that a store can move."""
     nodes = [spec for spec, _ in roles.for_run([root])]
     symbols = [
@@ -33,25 +39,54 @@ def record(root: Any) -> dict[str, Any]:
     def operations(changes: EnvironmentModifications) -> list[dict[str, str]]:
         return [{**change, "value": symbolic(change["value"])} for change in changes.to_data()]
 
-    by_node = {
-        spec.dag_hash(): operations(module_changes(spec)) + operations(run_changes(spec, nodes))
-        for spec in nodes
-    }
+    by_node = {spec.dag_hash(): operations(module_changes(spec)) for spec in nodes}
+    for spec in nodes:
+        with guard(spec):
+            by_node[spec.dag_hash()] += operations(run_changes(spec, nodes))
     for_root = EnvironmentModifications()
     for dependency in root.dependencies(deptype=("link", "run")):
-        dependency.package.setup_dependent_run_environment(for_root, root)
+        with guard(dependency):
+            dependency.package.setup_dependent_run_environment(for_root, root)
     own = operations(for_root) + by_node[root.dag_hash()]
     return {"version": VERSION, "nodes": by_node, "own": own, "view": views.traits(root.package)}
 
 
+def _record_afterwards(root: Any) -> dict[str, Any]:
+    nodes = [spec for spec, _ in roles.for_run([root])]
+    lacks = absent.stand_in(nodes)
+    failures: dict[str, str] = {}
+
+    # Today's recipes need not fit what Spack built years ago, which is of use all the same.
+    @contextmanager
+    def forgiving(spec: Any) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not (root.package.was_built_by_spack or spec.package.was_built_by_spack):
+                raise
+            failures.setdefault(spec.name, complaint(error))
+
+    set_globals(nodes, forgiving)
+    document = record(root, forgiving)
+    causes = {lack.name: "no repository has its recipe" for lack in lacks if not lack.repo}
+    document["lacking"] = [lack._asdict() for lack in lacks]
+    document["warnings"] = [
+        f"{name} may set only the usual paths: {why}" for name, why in (failures | causes).items()
+    ]
+    document["is_final"] = not failures
+    return document
+
+
 def main(args: list[str]) -> int:
-    root = Job(args[0]).roots[0]
-    try:
-        with redirect_stdout(sys.stderr):  # recipes print
-            set_globals([spec for spec, _ in roles.for_run([root])])
-            document = record(root)
-    except Exception as error:
-        print(complaint(error), file=sys.stderr)
-        return 1
-    print(json.dumps(document))
+    job = Job(args[0])
+    records = {}
+    for node in job.data["hashes"]:
+        spec = job.nodes[node]
+        try:
+            with redirect_stdout(sys.stderr):  # recipes print
+                records[node] = _record_afterwards(spec)
+        except Exception as error:
+            why = f"cannot tell the run environment of {spec.name}: {complaint(error)}"
+            records[node] = {"error": why}
+    print(json.dumps(records))
     return 0

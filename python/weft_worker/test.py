@@ -12,6 +12,7 @@ from spack.error import InstallError
 from spack.recipe_globals import set_globals
 from spack.spec import Spec
 from spack.tester import Tester, TestFailure
+from weft_worker import absent
 from weft_worker.job import Job, Report
 from weft_worker.wrapper_variables import wrapper_variables
 
@@ -29,6 +30,7 @@ def _set_up_environment(pkg: Any) -> None:
 
     nodes = [node for node, _ in roles.for_run(loaded)]
     tools = [] if gone else [node for node, _ in builders if node not in nodes]
+    absent.stand_in([*tools, *nodes])
     for node in [*tools, *nodes] if pkg.test_requires_compiler else nodes:
         load_modules(node)
     set_globals([*tools, *nodes])

@@ -6,6 +6,7 @@ import sys
 from contextlib import redirect_stdout
 
 from spack.views import View
+from weft_worker import absent
 from weft_worker.job import Job, complaint
 
 
@@ -15,6 +16,7 @@ def main(args: list[str]) -> int:
     view = View(plan["root"], plan["link_type"], plan["folders"])
     try:
         with redirect_stdout(sys.stderr):  # recipes print
+            absent.stand_in(job.nodes[node] for node in job.data["hashes"])
             for node in job.data["hashes"]:
                 package = job.nodes[node].package
                 package.add_files_to_view(view, plan["files"][node], skip_if_exists=False)

@@ -36,7 +36,7 @@ std::string stamp_of(const fs::path& folder) {
 
 bool has_changed(const spec::Node& node, const store::Store& store) {
     const auto folder = develop_folder(node);
-    if (!folder) return false;
+    if (!folder || store.is_upstream(node)) return false;
     if (!fs::is_directory(*folder)) {
         throw Error(
             fmt::format("{} is developed in {}, which is no folder", node.name, folder->native()),

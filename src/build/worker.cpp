@@ -162,8 +162,8 @@ std::map<std::string, Worker::Sources> Worker::sources(
     return result;
 }
 
-std::string Worker::run_environment(const spec::NodePtr& node) const {
-    return ask(recipes_.python(), "runenv", job_for({node}, recipes_, packages_, store_));
+std::string Worker::run_environments(const std::vector<spec::NodePtr>& nodes) const {
+    return ask(recipes_.python(), "runenv", job_for(nodes, recipes_, packages_, store_));
 }
 
 void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const {

@@ -87,8 +87,8 @@ public:
     [[nodiscard]] std::map<std::string, Sources> sources(
         const std::vector<spec::NodePtr>& nodes) const;
 
-    // The text of the node's run_environment_file.
-    [[nodiscard]] std::string run_environment(const spec::NodePtr& node) const;
+    // A JSON object: by hash, each node's run_environment_file, as weft_worker/runenv.py describes.
+    [[nodiscard]] std::string run_environments(const std::vector<spec::NodePtr>& nodes) const;
 
     // All the variables that its phases would see. `stage` need not exist.
     [[nodiscard]] Environ build_environment(const spec::NodePtr& node,

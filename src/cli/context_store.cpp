@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "cli/context.hpp"
 #include "cli/package_access.hpp"
 #include "config/install_tree.hpp"
@@ -15,11 +13,11 @@ store::Store& Context::store() {
         auto tree = config::read_install_tree(scopes());
         store::Options options{.padded_length = tree.padded_length,
                                .upstreams = config::read_upstreams(scopes()),
+                               .cache = settings().misc_cache / "upstreams",
                                .access = access_from(scopes(), tree.allow_sgid)};
         for (auto& [when, pattern, where] : tree.projections)
             options.projections.push_back({std::move(when), std::move(pattern), std::move(where)});
-        std::erase(options.upstreams, root);  // a site's settings serve its administrator too
-        return store::Store(root, std::move(options));
+        return store::Store(root, options);
     });
 }
 

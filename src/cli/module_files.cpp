@@ -34,6 +34,7 @@ modules::RunTime run_time_for(Context& context, const modules::Settings& setting
     modules::RunTime run_time{.changes = [&context, record](const spec::NodePtr& node) {
         return env::own_changes(node, context.store(), record);
     }};
+    run_time.prepare = [record](const std::vector<spec::NodePtr>& nodes) { record.prepare(nodes); };
     run_time.access = access_from(context.scopes(), false);
     if (settings.view.empty()) return run_time;
 

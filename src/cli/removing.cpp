@@ -39,8 +39,22 @@ std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs)
     return nodes;
 }
 
+std::vector<store::Install> own_dependents(const store::Store& store,
+                                           const std::vector<store::Install>& doomed) {
+    auto dependents = store.dependents(nodes_of(doomed), needed_to_run);
+    std::erase_if(dependents, [](const store::Install& each) { return each.is_upstream; });
+    return dependents;
+}
+
+void require_none_upstream(const std::vector<store::Install>& doomed) {
+    for (const store::Install& install : doomed) {
+        if (install.is_upstream)
+            throw Error(install.node->name + " belongs to an upstream, which weft never changes");
+    }
+}
+
 void require_no_dependents(const store::Store& store, const std::vector<store::Install>& doomed) {
-    const auto dependents = store.dependents(nodes_of(doomed), needed_to_run);
+    const auto dependents = own_dependents(store, doomed);
     if (dependents.empty()) return;
     throw Error(fmt::format("will not uninstall:{}\nwhich these still need:{}", listed(doomed),
                             listed(dependents)),
@@ -49,10 +63,7 @@ void require_no_dependents(const store::Store& store, const std::vector<store::I
 
 void remove_installs(Context& context, const std::vector<store::Install>& doomed, bool force) {
     store::Store& store = context.store();
-    for (const store::Install& install : doomed) {
-        if (install.is_upstream)
-            throw Error(install.node->name + " belongs to an upstream, which weft never changes");
-    }
+    require_none_upstream(doomed);
     store.open_for_writing();
     const auto lock = store::try_lock_to_remove(store, nodes_of(doomed));
     if (!lock) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/file.hpp"
@@ -11,7 +12,9 @@
 #include "build/worker.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "recipe/index.hpp"
 
 namespace weft::cli {
 
@@ -59,10 +62,17 @@ env::History history_of_this_shell() {
 }
 
 env::Recorder recipe_runner(Context& context) {
-    return [&context](const spec::NodePtr& node) {
+    const auto run = [&context](const std::vector<spec::NodePtr>& nodes) {
         const auto packages = config::read_packages(context.scopes());
-        return build::Worker(context.index(), packages, context.store()).run_environment(node);
+        return build::Worker(context.index(), packages, context.store()).run_environments(nodes);
     };
+    const auto has = [&context](std::string_view name, std::string_view repo) {
+        const auto& known = context.python().repositories();
+        if (!repo.empty() && std::ranges::count(known, repo, &recipe::Repository::name) == 0)
+            return false;  // and the index need not be checked
+        return std::ranges::binary_search(context.index().names(repo), name);
+    };
+    return {context.store(), context.settings().misc_cache / "run-env", {run, has}};
 }
 
 }  // namespace weft::cli

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <climits>
+#include <set>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -95,6 +96,22 @@ Permissions permissions_from(const Value* own, const Value* all) {
     return permissions;
 }
 
+// Spack keeps its database below the padding, whose last folder is cut short or is one too long.
+void add_stores_at(const fs::path& root, std::vector<fs::path>& stores) {
+    std::error_code ignored;
+    const bool is_wefts = fs::exists(root / ".weft", ignored);
+    const bool is_spacks = fs::exists(root / ".spack-db/index.json", ignored);
+    if (is_wefts || is_spacks) stores.push_back(root);
+    if (is_spacks) return;
+    constexpr std::string_view padding = "__spack_path_placeholder___";
+    std::set<fs::path> below;
+    for (const auto& entry : fs::directory_iterator(root, ignored)) {
+        if (padding.starts_with(entry.path().filename().native()) && !entry.is_symlink(ignored))
+            below.insert(entry.path());
+    }
+    for (const fs::path& folder : below) add_stores_at(folder, stores);
+}
+
 }  // namespace
 
 InstallTree read_install_tree(const Scopes& scopes) {
@@ -156,17 +173,26 @@ std::vector<fs::path> read_upstreams(const Scopes& scopes) {
     Section section(scopes, "upstreams");
     std::vector<fs::path> roots;
     for (const Value& entry : section.root().entries()) {
-        section.check_keys(entry, {"install_tree"}, {"modules"});
+        section.check_keys(entry, {"install_tree", "modules"});
         const fs::path root = section.path(entry.required("install_tree"));
-        std::error_code ignored;
-        if (fs::exists(root / ".weft", ignored)) {
-            roots.push_back(root);
-        } else {
-            const bool is_spacks = fs::exists(root / ".spack-db", ignored);
-            section.warn(entry, fmt::format("weft ignores the upstream '{}': {} is {}", entry.key,
-                                            root.string(),
-                                            is_spacks ? "Spack's store" : "not a store of weft's"));
-        }
+        const std::size_t before = roots.size();
+        add_stores_at(root, roots);
+        if (roots.size() > before) continue;
+        section.warn(entry, fmt::format("weft ignores the upstream '{}': {} is no store of weft's "
+                                        "or Spack's",
+                                        entry.key, root.string()));
+    }
+    return roots;
+}
+
+std::vector<fs::path> read_upstream_module_roots(const Scopes& scopes, std::string_view kind) {
+    Section section(scopes, "upstreams");
+    std::vector<fs::path> roots;
+    for (const Value& entry : section.root().entries()) {
+        const Value* modules = entry.find("modules");
+        if (modules == nullptr) continue;
+        section.check_keys(*modules, {"tcl", "lmod"}, {"dotkit"});
+        if (const Value* root = modules->find(kind)) roots.push_back(section.path(*root));
     }
     return roots;
 }

@@ -32,8 +32,11 @@ struct Permissions {
 InstallTree read_install_tree(const Scopes& scopes);
 // By package, each completed from "all". Only those that have any.
 std::map<std::string, Permissions, std::less<>> read_permissions(const Scopes& scopes);
-// The roots of the upstreams that weft can read. It warns of the others.
+// The roots of the upstreams' stores, Spack's with their padding. It warns of one that has none.
 std::vector<std::filesystem::path> read_upstreams(const Scopes& scopes);
+// Where their own modules of a kind, "tcl" or "lmod", are.
+std::vector<std::filesystem::path> read_upstream_module_roots(const Scopes& scopes,
+                                                              std::string_view kind);
 
 // Throws an Error if this host has no such group.
 std::optional<unsigned> group_id(const Permissions& permissions);

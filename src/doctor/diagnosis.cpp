@@ -8,12 +8,14 @@
 #include <set>
 
 #include "base/file.hpp"
+#include "base/terminal.hpp"
 #include "doctor/drift.hpp"
 #include "doctor/footing.hpp"
 #include "doctor/graph.hpp"
 #include "doctor/mismatches.hpp"
 #include "doctor/slurm.hpp"
 #include "spec/format.hpp"
+#include "store/log.hpp"
 
 namespace weft::doctor {
 namespace {
@@ -61,6 +63,18 @@ std::optional<Finding> false_version(const Report& report, const store::Store& s
                    .message = fmt::format("says that it is version {}", report.version),
                    .hint = "correct its spec in packages.yaml, and rebuild what stands on it",
                    .affected = standing_on({report.subject.node}, store)};
+}
+
+// Only a shortfall needs it, and is no less of one without.
+std::string log_for(const Report& report, const store::Store& store) {
+    if (std::ranges::none_of(report.rows, &Row::is_missing)) return {};
+    try {
+        const auto file = store::find_log(store, *report.subject.node);
+        return file ? store::read_log(*file) : "";
+    } catch (const Error& error) {
+        warn(error.what());
+        return {};
+    }
 }
 
 }  // namespace
@@ -123,9 +137,7 @@ Diagnosis diagnose(const std::vector<Subject>& subjects, Libraries& libraries,
         std::ranges::move(findings, std::back_inserter(diagnosis.findings));
     };
     for (const Report& report : diagnosis.reports) {
-        const auto log =
-            MappedFile::open_if_exists(report.subject.metadata / "spack-build-out.txt");
-        add(shortfalls(report, examiners.at(report.subject.node->name), log ? log->bytes() : ""));
+        add(shortfalls(report, examiners.at(report.subject.node->name), log_for(report, store)));
         if (const auto finding = false_version(report, store)) add({*finding});
         const auto explains_it = [&](const Finding& finding) {
             return finding.node == report.subject.node &&

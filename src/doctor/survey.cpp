@@ -28,7 +28,8 @@ std::set<fs::path> candidates_in(const fs::path& prefix) {
                                            fs::directory_options::skip_permission_denied, failed);
     for (; entry != fs::end(entry); entry.increment(failed)) {
         const std::string name = entry->path().filename();
-        if (entry.depth() == 0 && (name == "include" || name == "share" || name == ".weft")) {
+        if (entry.depth() == 0 &&
+            (name == "include" || name == "share" || name == ".weft" || name == ".spack")) {
             entry.disable_recursion_pending();
         } else if (!entry->is_symlink(failed) && entry->is_regular_file(failed) &&
                    (name.find(".so") != std::string::npos ||

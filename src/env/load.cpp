@@ -1,7 +1,6 @@
 #include "env/load.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -82,12 +81,7 @@ void with_record(const spec::NodePtr& root, const store::Store& store, const Rec
                  const std::function<void(const nlohmann::json&)>& read) {
     const auto file = store.metadata(*root) / build::run_environment_file;
     auto text = read_file_if_exists(file);
-    if (!text) {
-        text = record(root);
-        if (!store.is_upstream(*root) && ::access(file.parent_path().c_str(), W_OK) == 0) {
-            write_file(file, *text);
-        }
-    }
+    if (!text) text = record(root);
     const auto unreadable = [&](const std::exception& error) {
         return Error(fmt::format("cannot read {}: {}", file.string(), error.what()),
                      "if it is damaged, delete it: it is then recorded again");
@@ -139,6 +133,7 @@ std::vector<Change> changes_to_load(const std::vector<spec::NodePtr>& roots,
     Prefixes prefixes;
     for (const auto& node : spec::postorder(roots)) prefixes[node->hash] = store.prefix(*node);
 
+    record.prepare(roots);
     Recorded recorded;
     for (const auto& root : roots) {
         with_record(root, store, record,

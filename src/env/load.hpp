@@ -4,20 +4,17 @@
 // named by hash. So loading runs no Python, and does not change when a recipe does.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "config/modules.hpp"
 #include "env/changes.hpp"
+#include "env/recorder.hpp"
 #include "store/store.hpp"
 
 namespace weft::env {
 
 constexpr const char* loaded_hashes_variable = "WEFT_LOADED_HASHES";
-
-// Gives the run environment of an install that has none recorded, such as an external.
-using Recorder = std::function<std::string(const spec::NodePtr&)>;
 
 // Adds a change for each of these folders that `prefix` has, unless it is the system's.
 void inspect(const std::string& prefix, const std::vector<config::Inspection>& inspections,

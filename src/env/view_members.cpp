@@ -83,14 +83,20 @@ Membership members_of(const ViewSettings& view, const std::vector<spec::NodePtr>
     auto nodes = spec::postorder({roots.rbegin(), roots.rend()}, view.follow);
     std::ranges::reverse(nodes);
 
-    Membership result;
-    std::map<std::string, const spec::Node*> newest_runtimes;
-    for (const auto& node : nodes) {
+    std::erase_if(nodes, [&](const spec::NodePtr& node) {
         const auto matches = [&](const spec::Spec& wanted) {
             return node->satisfies(wanted, provides);
         };
-        if (!view.select.empty() && std::ranges::none_of(view.select, matches)) continue;
-        if (std::ranges::any_of(view.exclude, matches)) continue;
+        return (!view.select.empty() && std::ranges::none_of(view.select, matches)) ||
+               std::ranges::any_of(view.exclude, matches);
+    });
+    auto built = nodes;
+    std::erase_if(built, [&](const auto& node) { return node->external || !store.has(*node); });
+    record.prepare(built);
+
+    Membership result;
+    std::map<std::string, const spec::Node*> newest_runtimes;
+    for (const auto& node : nodes) {
         if (!store.has(*node)) {
             result.is_complete = false;
         } else if (node->external) {

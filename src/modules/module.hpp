@@ -22,6 +22,8 @@ struct RunTime {
     // What recipes ask for on behalf of this install alone: its dependencies have their own
     // modules.
     std::function<std::vector<env::Change>(const spec::NodePtr&)> changes;
+    // Told first of all that `changes` will be asked for.
+    std::function<void(const std::vector<spec::NodePtr>&)> prepare;
     // Where the install is seen in the view of `use_view`; empty if it is not.
     std::function<std::string(const spec::Node&)> in_view;
     // Who may read and write a package's files, and so its module; nothing leaves it to the umask.

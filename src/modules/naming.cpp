@@ -63,12 +63,22 @@ std::string Naming::name_for(const spec::NodePtr& node, const Place& place) cons
     return name;
 }
 
+const UpstreamModule* Naming::upstream_module(const spec::Node& node) const {
+    if (settings_.upstream_roots.empty()) return nullptr;
+    if (!node.external && !store_.is_upstream(node)) return nullptr;
+    if (!upstream_modules_) upstream_modules_ = read_upstream_modules(settings_.upstream_roots);
+    const auto found = upstream_modules_->find(node.hash);
+    return found == upstream_modules_->end() ? nullptr : &found->second;
+}
+
 Place Naming::place_if(const spec::NodePtr& node, bool is_explicit) const {
     Place place;
     place.excluded = ((settings_.exclude_implicits && !is_explicit) ||
                       matcher_.matches_any(*node, settings_.exclude)) &&
                      !matcher_.matches_any(*node, settings_.include);
     if (place.excluded) return place;
+    if (const UpstreamModule* theirs = upstream_module(*node))
+        return {.is_upstreams = true, .name = theirs->name, .file = theirs->file};
 
     const bool is_lmod = settings_.kind == Kind::lmod;
     for (const auto& [wanted, rule] : settings_.rules) {

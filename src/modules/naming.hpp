@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "modules/hierarchy.hpp"
+#include "modules/upstream.hpp"
 #include "spec/format.hpp"
 #include "store/store.hpp"
 
@@ -16,6 +17,7 @@ struct Place {
     bool excluded = false;  // then it has no name
     bool hidden = false;
     bool is_default = false;
+    bool is_upstreams = false;   // so it has only a name and a file, which is never changed
     std::string name;            // for `module load`
     std::filesystem::path base;  // the root, or its folder for the architecture
     std::filesystem::path file;
@@ -41,12 +43,14 @@ public:
 
 private:
     [[nodiscard]] std::string name_for(const spec::NodePtr& node, const Place& place) const;
+    [[nodiscard]] const UpstreamModule* upstream_module(const spec::Node& node) const;
 
     Settings settings_;
     Matcher matcher_;
     const store::Store& store_;
     spec::FormatOptions format_;
     std::unordered_map<std::string, Place> places_;  // by hash
+    mutable std::optional<UpstreamModules> upstream_modules_;
 };
 
 }  // namespace weft::modules

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "config/install_tree.hpp"
 #include "config/section.hpp"
 
 namespace weft::modules {
@@ -207,6 +208,7 @@ Settings read_set(const config::Scopes& scopes, Section& section, const Value& s
         section.check_keys(*roots, {"tcl", "lmod"});
         if (const Value* root = roots->find(name_of(kind))) settings.root = section.path(*root);
     }
+    settings.upstream_roots = config::read_upstream_module_roots(scopes, name_of(kind));
     if (const Value* flag = set.find("arch_folder")) settings.arch_folder = flag->boolean();
     if (const Value* view = set.find("use_view")) settings.view = view_named(*view);
 

@@ -57,6 +57,7 @@ struct Settings {
     std::string set;
     Kind kind = Kind::tcl;
     std::filesystem::path root;
+    std::vector<std::filesystem::path> upstream_roots;  // of modules that are used as they are
     bool arch_folder = true;
     std::string view;  // of the environment, if prefixes are to be named through one
     std::vector<config::Inspection> inspections;

@@ -23,6 +23,10 @@ struct Draft {
     std::optional<store::Access> access;
 };
 
+bool is_ours_to_write(const Place& place) {
+    return !place.excluded && !place.is_upstreams;
+}
+
 Draft draft_of(const store::Install& install, Naming& naming, const RunTime& run_time) {
     const Module module = describe(install, naming, run_time);
     return {module.place, text_of(module, naming.settings().kind),
@@ -91,7 +95,9 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 // A slip in `roots` must not cost the installs or an environment.
 void require_only_modules(const Naming& naming) {
     const fs::path& root = naming.settings().root;
-    std::vector<fs::path> precious{naming.store().root()};
+    std::vector<fs::path> precious = naming.store().upstream_roots();
+    precious.push_back(naming.store().root());
+    std::ranges::copy(naming.settings().upstream_roots, std::back_inserter(precious));
     if (const auto home = get_env("HOME")) precious.emplace_back(*home);
     for (const char* name : {"spack.yaml", "modules.yaml"}) {
         if (text_at(root / name)) precious.push_back(root / name);
@@ -134,8 +140,14 @@ std::size_t refresh(const std::vector<store::Install>& installs, Naming& naming,
     const Kind kind = naming.settings().kind;
     if (others == Others::remove) require_only_modules(naming);
     auto wanted = installs;
-    std::erase_if(wanted, [&](const store::Install& each) { return naming.place(each).excluded; });
+    std::erase_if(
+        wanted, [&](const store::Install& each) { return !is_ours_to_write(naming.place(each)); });
     refuse_clashes(wanted, naming);
+
+    std::vector<spec::NodePtr> nodes;
+    nodes.reserve(wanted.size());
+    for (const store::Install& install : wanted) nodes.push_back(install.node);
+    run_time.prepare(nodes);
 
     std::vector<Draft> drafts;
     drafts.reserve(wanted.size());
@@ -155,7 +167,7 @@ void add_missing(const std::vector<store::Install>& installs, Naming& naming,
     const Kind kind = naming.settings().kind;
     for (const store::Install& install : installs) {
         const Place& place = naming.place(install);
-        if (place.excluded) continue;
+        if (!is_ours_to_write(place)) continue;
         const auto present = text_at(place.file);
         if (!present) {
             publish({draft_of(install, naming, run_time)}, kind);
@@ -169,7 +181,7 @@ void add_missing(const std::vector<store::Install>& installs, Naming& naming,
 
 bool has_module(const spec::Node& node, const Place& place) {
     const auto text = place.excluded ? std::nullopt : text_at(place.file);
-    return text && owner_of(*text) == node.hash;
+    return text && (place.is_upstreams || owner_of(*text) == node.hash);
 }
 
 void remove_modules(const std::vector<spec::NodePtr>& nodes, Naming& naming) {
@@ -177,12 +189,15 @@ void remove_modules(const std::vector<spec::NodePtr>& nodes, Naming& naming) {
         // One that was hidden before it was asked for by name has two.
         for (const bool is_explicit : {true, false}) {
             const Place place = naming.place_if(node, is_explicit);
-            if (has_module(*node, place)) remove_module(place, naming.settings());
+            if (is_ours_to_write(place) && has_module(*node, place))
+                remove_module(place, naming.settings());
         }
     }
 }
 
 void make_default(const Place& place) {
+    if (place.is_upstreams)
+        throw Error(place.name + " belongs to an upstream, which weft never changes");
     const fs::path link = default_link(place);
     if (link == place.file) return;
     const TempDir beside(link.parent_path(), ".weft");

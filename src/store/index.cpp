@@ -99,11 +99,12 @@ void Index::insert(std::span<const Record> records) {
     }
     auto set =
         database_.prepare("UPDATE nodes SET state = ?, explicit = ?, time = ? WHERE key = ?");
+    std::optional<sqlite::Statement> move;
+    if (has_places()) move = database_.prepare("UPDATE nodes SET place = ? WHERE key = ?");
     for (const auto& [install, state, place] : records) {
         const Key key = key_of(install.node->hash);
         set.with(static_cast<int>(state), install.is_explicit, install.time, key).step();
-        if (has_places())
-            database_.prepare("UPDATE nodes SET place = ? WHERE key = ?").with(place, key).step();
+        if (move) move->with(place, key).step();
     }
 }
 

@@ -28,12 +28,13 @@ class Index {
 public:
     // A receipt and a row cannot change in one step. So the row is `unsure` while the receipt
     // changes, and whoever reads that, perhaps long after the writer was killed, asks the prefix.
-    enum class State : std::uint8_t { absent, unsure, installed };
+    // Only Spack has `deprecated` ones, whose prefix is a link to another's.
+    enum class State : std::uint8_t { absent, unsure, installed, deprecated };
 
     struct Record {
         Install install;
         State state;
-        std::string place;  // below the root; empty for the usual one
+        std::string place;  // below the root, or absolute; empty for the usual one
     };
 
     // Each throws an Error for a newer format, and sqlite::Unusable for a file beyond use.
@@ -47,6 +48,9 @@ public:
     std::size_t fill(const std::function<std::vector<Record>()>& scan);
     // Dependencies that have no row yet get one, as `absent`.
     void put(std::span<const Record> records);
+
+    // What `open` could read from a file.
+    std::string image() { return database_.image(); }
 
     // These leave out what is `absent`.
     std::vector<Record> named(std::string_view name);

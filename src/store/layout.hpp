@@ -9,7 +9,8 @@
 
 namespace weft::store {
 
-constexpr const char* own_folder = ".weft";  // in the root, and in each prefix
+constexpr const char* own_folder = ".weft";      // in the root, and in each prefix
+constexpr const char* spacks_folder = ".spack";  // in each prefix that Spack built
 
 // "NAME-VERSION-HASH".
 std::string folder_name(const spec::Node& node);

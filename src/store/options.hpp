@@ -20,9 +20,10 @@ struct Projection {
 };
 
 struct Options {
-    std::vector<Projection> projections;  // the first that matches is used
-    std::size_t padded_length = 0;        // of the part of a prefix before its projection
-    std::vector<std::filesystem::path> upstreams;
+    std::vector<Projection> projections;           // the first that matches is used
+    std::size_t padded_length = 0;                 // of the part of a prefix before its projection
+    std::vector<std::filesystem::path> upstreams;  // roots, of weft's stores or of Spack's
+    std::filesystem::path cache;                   // where the indexes of Spack's are kept
     // By package, or "all". Nothing leaves it to the umask. Only writers ask.
     std::function<std::optional<Access>(std::string_view)> access;
 };

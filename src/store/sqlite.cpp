@@ -83,6 +83,14 @@ Statement Database::prepare(std::string_view statement) {
     return Statement(prepared);
 }
 
+std::string Database::image() {
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<void, void (*)(void*)> bytes(
+        sqlite3_serialize(handle_.get(), "main", &size, 0), sqlite3_free);
+    if (!bytes) throw Error("there is no memory for a copy of an index");
+    return {static_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)};
+}
+
 Transaction::Transaction(Database& database) : database_(&database) {
     database.execute("BEGIN IMMEDIATE");
 }

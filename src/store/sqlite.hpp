@@ -56,6 +56,7 @@ public:
 
     void execute(const char* statements);
     Statement prepare(std::string_view statement);
+    std::string image();  // the bytes of its file
 
 private:
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;

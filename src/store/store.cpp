@@ -5,6 +5,8 @@
 #include <unordered_set>
 
 #include "base/error.hpp"
+#include "store/layout.hpp"
+#include "store/spack_tree.hpp"
 #include "store/tree.hpp"
 
 namespace weft::store {
@@ -33,20 +35,30 @@ std::vector<Install> providers(std::vector<Install> installs, const spec::Spec& 
 }  // namespace
 
 struct Store::Parts {
-    Parts(const fs::path& root, Options options)
-        : upstreams(options.upstreams.begin(), options.upstreams.end()),
-          own(root, std::move(options)) {}
-
-    // The upstream that supplies `node`, if any. Each store keeps its own record of an external.
-    [[nodiscard]] const Tree* upstream_of(const spec::Node& node) const {
-        if (upstreams.empty() || node.external || own.lists(node)) return nullptr;
-        const auto found =
-            std::ranges::find_if(upstreams, [&](const Tree& tree) { return tree.has(node); });
-        return found == upstreams.end() ? nullptr : &*found;
+    // One root may hold installs of both tools. And a site's settings serve its administrator too,
+    // whose own store is among the upstreams.
+    Parts(const fs::path& root, const Options& options)
+        : upstream_roots(options.upstreams), own(root, options) {
+        for (const fs::path& each : upstream_roots) {
+            auto spacks = std::make_unique<SpackTree>(each, options.cache);
+            const bool is_spacks = spacks->exists();
+            std::error_code ignored;
+            if (each != root && (!is_spacks || fs::exists(each / own_folder, ignored)))
+                upstreams.push_back(std::make_unique<Tree>(each));
+            if (is_spacks) upstreams.push_back(std::move(spacks));
+        }
     }
 
-    [[nodiscard]] const Tree& tree_of(const spec::Node& node) const {
-        const Tree* upstream = upstream_of(node);
+    // The upstream that supplies `node`, if any. Each store keeps its own record of an external.
+    [[nodiscard]] const TreeReader* upstream_of(const spec::Node& node) const {
+        if (upstreams.empty() || node.external || own.lists(node)) return nullptr;
+        const auto found =
+            std::ranges::find_if(upstreams, [&](const auto& tree) { return tree->has(node); });
+        return found == upstreams.end() ? nullptr : found->get();
+    }
+
+    [[nodiscard]] const TreeReader& tree_of(const spec::Node& node) const {
+        const TreeReader* upstream = upstream_of(node);
         return upstream != nullptr ? *upstream : own;
     }
 
@@ -55,8 +67,8 @@ struct Store::Parts {
         const std::scoped_lock lock(mutex);
         std::vector<Install> installs = query(own);
         if (upstreams.empty()) return installs;
-        for (const Tree& upstream : upstreams) {
-            for (Install& install : query(upstream)) {
+        for (const auto& upstream : upstreams) {
+            for (Install& install : query(*upstream)) {
                 install.is_upstream = true;
                 installs.push_back(std::move(install));
             }
@@ -68,20 +80,25 @@ struct Store::Parts {
         return installs;
     }
 
-    std::vector<Tree> upstreams;
+    std::vector<fs::path> upstream_roots;
+    std::vector<std::unique_ptr<TreeReader>> upstreams;
     Tree own;
     std::mutex mutex;
 };
 
 Store::Store(const fs::path& root) : Store(root, {}) {}
-Store::Store(const fs::path& root, Options options)
-    : parts_(std::make_unique<Parts>(root, std::move(options))) {}
+Store::Store(const fs::path& root, const Options& options)
+    : parts_(std::make_unique<Parts>(root, options)) {}
 Store::Store(Store&&) noexcept = default;
 Store& Store::operator=(Store&&) noexcept = default;
 Store::~Store() = default;
 
 const fs::path& Store::root() const {
     return parts_->own.root();
+}
+
+const std::vector<fs::path>& Store::upstream_roots() const {
+    return parts_->upstream_roots;
 }
 
 fs::path Store::prefix(const spec::Node& node) const {
@@ -118,15 +135,15 @@ std::vector<spec::NodePtr> Store::installed(std::string_view name) const {
 }
 
 std::vector<Install> Store::named(std::string_view name) const {
-    return parts_->gather([&](const Tree& tree) { return tree.named(name); });
+    return parts_->gather([&](const TreeReader& tree) { return tree.named(name); });
 }
 
 std::vector<Install> Store::with_hash(std::string_view hash_prefix) const {
-    return parts_->gather([&](const Tree& tree) { return tree.with_hash(hash_prefix); });
+    return parts_->gather([&](const TreeReader& tree) { return tree.with_hash(hash_prefix); });
 }
 
 std::vector<Install> Store::all() const {
-    return parts_->gather([](const Tree& tree) { return tree.all(); });
+    return parts_->gather([](const TreeReader& tree) { return tree.all(); });
 }
 
 std::vector<Install> Store::matching(const spec::Spec& constraint) const {
@@ -186,6 +203,7 @@ void Store::remove(const spec::NodePtr& node) {
 
 std::size_t Store::reindex() {
     const std::scoped_lock lock(parts_->mutex);
+    for (const auto& upstream : parts_->upstreams) upstream->forget();
     return parts_->own.reindex();
 }
 

@@ -5,8 +5,8 @@
 // when it is lost. Queries never write, so a store that does not exist is an empty one, and a user
 // without write access can read any.
 //
-// A store may stand on upstreams: other stores, whose installs it offers as its own and never
-// changes. Queries may come from several threads.
+// A store may stand on upstreams: other stores, weft's or Spack's, whose installs it offers as its
+// own and never changes. Queries may come from several threads.
 //
 // Queries by name remember what they read, and each node is decoded once and shared. So only `has`,
 // `all` and `dependents` are sure to see what another process changed in the meantime.
@@ -36,15 +36,17 @@ struct Options;  // store/options.hpp
 class Store {
 public:
     explicit Store(const std::filesystem::path& root);  // touches no file
-    Store(const std::filesystem::path& root, Options options);
+    Store(const std::filesystem::path& root, const Options& options);
     Store(Store&&) noexcept;
     Store& operator=(Store&&) noexcept;
     ~Store();
 
     [[nodiscard]] const std::filesystem::path& root() const;
+    [[nodiscard]] const std::vector<std::filesystem::path>& upstream_roots() const;
     // Where `node` is or would be installed; an external's own prefix.
     [[nodiscard]] std::filesystem::path prefix(const spec::Node& node) const;
     // Where its spec.json, log and run environment are. An external's are kept inside the store.
+    // In Spack's store this is Spack's folder, which has none of weft's records.
     [[nodiscard]] std::filesystem::path metadata(const spec::Node& node) const;
 
     // Queries of the index. Externals count as installs. Results are sorted by name, then hash.

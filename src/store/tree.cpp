@@ -48,7 +48,7 @@ void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
             found.push_back({std::move(*install), State::installed});
         } else if (install && claim && claim->place == place) {
             found.push_back({std::move(*install), State::installed, place});
-        } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / ".spack") &&
+        } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / spacks_folder) &&
                    (folder == root || !fs::is_symlink(prefix))) {
             scan_below(root, prefix, found);
         }

@@ -7,21 +7,22 @@
 #include "base/file.hpp"
 #include "store/index.hpp"
 #include "store/options.hpp"
+#include "store/tree_reader.hpp"
 
 namespace weft::store {
 
-class Tree {
+class Tree final : public TreeReader {
 public:
     explicit Tree(const fs::path& root, Options options = {});
 
     [[nodiscard]] const fs::path& root() const { return root_; }
-    [[nodiscard]] fs::path prefix(const spec::Node& node) const;
-    [[nodiscard]] fs::path metadata(const spec::Node& node) const;
+    [[nodiscard]] fs::path prefix(const spec::Node& node) const override;
+    [[nodiscard]] fs::path metadata(const spec::Node& node) const override;
     [[nodiscard]] bool lists(const spec::Node& node) const;  // asks the index
-    [[nodiscard]] bool has(const spec::Node& node) const;    // asks the prefix
-    [[nodiscard]] std::vector<Install> named(std::string_view name) const;
-    [[nodiscard]] std::vector<Install> with_hash(std::string_view hash_prefix) const;
-    [[nodiscard]] std::vector<Install> all() const;
+    [[nodiscard]] bool has(const spec::Node& node) const override;
+    [[nodiscard]] std::vector<Install> named(std::string_view name) const override;
+    [[nodiscard]] std::vector<Install> with_hash(std::string_view hash_prefix) const override;
+    [[nodiscard]] std::vector<Install> all() const override;
     void require_room(const std::vector<spec::NodePtr>& nodes) const;
 
     void open_for_writing();

@@ -118,11 +118,10 @@ def test_an_upstream_is_used_and_never_changed(weft, repo, tmp_path):
     site("install", "lib@1")
     theirs = installed(site, "lib")
     before = snapshot(theirs.parent)
-    (tmp_path / "spack/.spack-db").mkdir(parents=True)
-    trees = {"site": theirs.parent, "old": tmp_path / "spack"}
+    trees = {"site": theirs.parent, "gone": tmp_path / "nothing"}
     weft.configure("upstreams", {name: {"install_tree": str(at)} for name, at in trees.items()})
 
-    assert "is Spack's store" in weft("install", "app", "lib").stderr
+    assert "is no store" in weft("install", "app", "lib").stderr
     assert installed(weft, "lib") == theirs
     assert weft.home in installed(weft, "app").parents
     assert f"{theirs}/bin" in weft("load", "--sh", "app").stdout

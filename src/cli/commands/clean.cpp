@@ -53,7 +53,7 @@ bool is_cache_file(std::string_view name) {
 
 // By default the cache's folder also holds the stages and downloads, and it may be any of a user's.
 void clean_misc_cache(const fs::path& cache) {
-    for (const char* part : {"index", "found", "compilers", "modules"}) {
+    for (const char* part : {"index", "found", "compilers", "modules", "upstreams", "run-env"}) {
         std::error_code ignored;
         for (const auto& entry : fs::directory_iterator(cache / part, ignored)) {
             const fs::path name = entry.path().filename();

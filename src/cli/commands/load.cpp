@@ -62,11 +62,12 @@ int run_load(Arguments& args, Context& context) {
     const auto shell = script.shell("load", words);
     const auto inspections = config::read_prefix_inspections(context.scopes());
     auto history = history_of_this_shell();
+    const auto record = recipe_runner(context);
+    record.prepare(roots);
     // Each by itself, so that each can be unloaded; and after any other that it depends on.
     for (const auto& node : spec::postorder(roots)) {
         if (std::ranges::find(roots, node) == roots.end()) continue;
-        history.apply(node->hash,
-                      env::changes_to_load({node}, store, inspections, recipe_runner(context)));
+        history.apply(node->hash, env::changes_to_load({node}, store, inspections, record));
     }
     script.send(env::assignments(shell, history.result()));
     return 0;

@@ -9,6 +9,7 @@
 #include "cli/stages.hpp"
 #include "env/lock.hpp"
 #include "spec/format.hpp"
+#include "store/log.hpp"
 
 namespace weft::cli {
 namespace {
@@ -22,8 +23,10 @@ std::vector<BuildLog> logs_matching(Context& context, const spec::Spec& wanted) 
     std::vector<BuildLog> logs;
     for (const auto& [node, stage] : stages_matching(context, wanted))
         logs.push_back({node, stage.log()});
-    for (const auto& install : context.store().matching(wanted))
-        logs.push_back({install.node, build::Stage(context.store().metadata(*install.node)).log()});
+    for (const auto& install : context.store().matching(wanted)) {
+        if (const auto file = store::find_log(context.store(), *install.node))
+            logs.push_back({install.node, *file});
+    }
     std::erase_if(logs, [](const BuildLog& log) { return !fs::exists(log.file); });
     if (const auto* environment = context.environment()) {
         const Hashes locked = hashes_below(env::read_lock(environment->lock_file()));
@@ -50,7 +53,7 @@ int run_logs(Arguments& args, Context& context) {
     const auto is_other = [&](const BuildLog& log) { return log.node->hash != latest.node->hash; };
     if (std::ranges::any_of(logs, is_other))
         info("the latest build that matches is " + spec::format(*latest.node, spec::short_format));
-    fmt::print("{}", read_file(latest.file));
+    fmt::print("{}", store::read_log(latest.file));
     return 0;
 }
 

@@ -85,7 +85,7 @@ int refresh_modules(Arguments& args, ModuleQuery& query) {
     args.flag("-y,--yes-to-all", yes, "do not ask");
     args.flag("--delete-tree", delete_tree, "remove everything else under the root");
     args.flag(
-        "--upstream-modules", [] {}, "for scripts: installs of upstream stores always get one");
+        "--upstream-modules", [] {}, "for scripts: upstreams' installs that have none get one");
     query.parse(args);
     modules::Naming naming = query.naming();
     const auto installs = query.installs();
@@ -169,11 +169,11 @@ int remove_module_files(Arguments& args, ModuleQuery& query) {
     std::string files;
     for (const store::Install& install : query.installs()) {
         const modules::Place& place = naming.place(install);
-        if (!modules::has_module(*install.node, place)) continue;
+        if (place.is_upstreams || !modules::has_module(*install.node, place)) continue;
         nodes.push_back(install.node);
         files += "\n  " + place.file.native();
     }
-    if (nodes.empty()) throw Error("none of these installs has a module");
+    if (nodes.empty()) throw Error("none of these installs has a module of weft's");
     if (!yes) confirm("removing", "removed", files);
     modules::remove_modules(nodes, naming);
     info("removed " + plural(nodes.size(), "module"));

@@ -81,10 +81,9 @@ int run_uninstall(Arguments& args, Context& context) {
         info("nothing is installed");
         return 0;
     }
-    if (with_dependents) {
-        std::ranges::move(store.dependents(nodes_of(doomed), needed_to_run),
-                          std::back_inserter(doomed));
-    }
+    require_none_upstream(doomed);
+    if (with_dependents)
+        std::ranges::move(own_dependents(store, doomed), std::back_inserter(doomed));
     if (!force) require_no_dependents(store, doomed);
     if (!force) require_no_other_environment(context, doomed);
     if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));

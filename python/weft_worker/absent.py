@@ -1,0 +1,44 @@
+"""What answers for an install whose recipe is in none of the repositories."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import spack.repo
+from spack.builder import Builder
+from spack.package_base import PackageBase
+
+
+class Lack(NamedTuple):
+    name: str
+    repo: str  # empty if no repository has a recipe of this name
+
+
+class _NoRecipe(PackageBase):
+    """Has no hooks, so its prefix gives the usual paths and no more."""
+
+    def __init__(self, spec: Any) -> None:
+        super().__init__(spec)
+        self._builder = Builder(self)
+
+
+def _recipe(name: str) -> Any:
+    try:
+        return spack.repo.get_pkg_class(name)
+    except spack.repo.UnknownPackageError:
+        return None
+
+
+def stand_in(specs: Iterable[Any]) -> list[Lack]:
+    """Gives each that has no recipe one of the same name from elsewhere, or else a blank one."""
+    lacks = []
+    for spec in specs:
+        if _recipe(spec.fullname):
+            continue
+        namesake = _recipe(spec.name)
+        if "package" not in vars(spec):
+            recipe = namesake or type("NoRecipe", (_NoRecipe,), {"name": spec.name})
+            spec.package = recipe(spec)
+        lacks.append(Lack(spec.name, spec.namespace if namesake else ""))
+    return lacks
