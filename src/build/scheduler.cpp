@@ -80,6 +80,7 @@ public:
         while (!interrupts.came()) {
             for (const auto i : by_urgency_) guarded(i, [&] { follow(i); });
             out_of_room_ = false;
+            downloads_ = std::ranges::count(steps_, State::fetching, &Progress::state);
             for (const auto i : by_urgency_) {
                 if (!must_stop()) guarded(i, [&] { start(i); });
             }
@@ -152,11 +153,13 @@ private:
     }
 
     void try_fetch(std::size_t i) {
-        if (std::ranges::count(steps_, State::fetching, &Progress::state) >= max_downloads) return;
+        if (downloads_ >= max_downloads) return;
         auto& step = steps_[i];
         step.task = executor_.fetch(plan_[i].node);
         step.state = step.task ? State::fetching : State::ready;
-        if (step.task) display_.update(i, {.phases = {"fetch"}});
+        if (!step.task) return;
+        ++downloads_;
+        display_.update(i, {.phases = {"fetch"}});
     }
 
     void try_make(std::size_t i) {
@@ -252,7 +255,9 @@ private:
         std::vector<pollfd> watched{{interrupts.poll_fd(), POLLIN, 0}};
         if (out_of_room_) watched.push_back({executor_.room_fd(), POLLIN, 0});
         for (const auto& step : steps_) {
-            if (step.task) watched.push_back({step.task->poll_fd(), POLLIN, 0});
+            // poll refuses more entries than a process may have descriptors, even empty ones.
+            if (step.task && step.task->poll_fd() >= 0)
+                watched.push_back({step.task->poll_fd(), POLLIN, 0});
         }
         ::poll(watched.data(), watched.size(), tick_ms);
     }
@@ -264,6 +269,7 @@ private:
     std::vector<Progress> steps_;
     Pace pace_;
     std::vector<std::size_t> by_urgency_;
+    std::ptrdiff_t downloads_ = 0;
     bool out_of_room_ = false;
     bool is_hopeless_ = false;
     Outcome outcome_;

@@ -67,6 +67,11 @@ def address_of(host):
         return socket.gethostbyname(host)
 
 
+def skip_loudly(reason, details):
+    warnings.warn(f"SLURM WAS NOT TESTED:\n{details}", stacklevel=1)
+    pytest.skip(reason)
+
+
 def unpack(root):
     if not shutil.which("apt-get"):
         pytest.skip("Slurm is taken from Debian's archive")
@@ -75,8 +80,7 @@ def unpack(root):
         ["apt-get", "download", *SLURM, *MUNGE, *PMIX], cwd=root, capture_output=True
     )
     if got.returncode:
-        warnings.warn(f"SLURM WAS NOT TESTED:\n{got.stderr.decode()}", stacklevel=1)
-        pytest.skip("the distribution's archive cannot supply Slurm")
+        skip_loudly("the distribution's archive cannot supply Slurm", got.stderr.decode())
     for package in root.glob("*.deb"):
         subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
 
@@ -153,11 +157,13 @@ class Cluster:
         daemon.kill()
         daemon.wait()
 
+    def is_well(self):
+        return all(daemon.poll() is None for daemon in self.daemons.values())
+
     def wait_for(self, condition):
         deadline = time.monotonic() + 60
         while not condition():
-            is_well = all(daemon.poll() is None for daemon in self.daemons.values())
-            assert is_well and time.monotonic() < deadline, (
+            assert self.is_well() and time.monotonic() < deadline, (
                 self.folder / "daemons.log"
             ).read_text()
             time.sleep(0.1)
@@ -212,7 +218,12 @@ def running_cluster(nodes):
         cluster = Cluster(Path(folder), nodes)
         cluster.lay_out()
         try:
-            cluster.start()
+            try:
+                cluster.start()
+            except AssertionError as failure:
+                if cluster.is_well():
+                    raise
+                skip_loudly("one of Slurm's daemons cannot start on this host", failure)
             yield cluster
         finally:
             cluster.stop()

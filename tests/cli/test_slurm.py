@@ -230,6 +230,15 @@ def test_ctrl_c_cancels_the_jobs_once_no_other_weft_follows_them(site):
     assert not list(site.weft.home.glob("store/.weft/jobs-*/weft-*"))
 
 
+def test_no_more_jobs_are_queued_than_is_set(site):
+    site.configure(max_jobs=1)
+    for name in "ab":
+        site.add(name, large=True)
+    lines = site.weft("install", "--slurm", "a", "b").stderr.splitlines()
+    assert "".join(line.split()[3][0] for line in lines if line.startswith("[")) == "aaabbb"
+    site.weft("uninstall", "-y", "a", "b")  # the last job no longer uses them
+
+
 def test_a_job_goes_on_when_the_terminal_hangs_up(site):
     site.add("app", held=True)
     process = site.start("app")
@@ -242,9 +251,9 @@ def test_a_job_goes_on_when_the_terminal_hangs_up(site):
 
 def test_fail_fast_cancels_the_other_jobs(site):
     site.add("slow", large=True, held=True)
-    site.add("bad", body="raise InstallError('no')", large=True)
+    site.add("bad", body='which("sh")("-c", "kill -9 $$")', large=True)
     result = site.weft("install", "--slurm", "--fail-fast", "slow", "bad", status=1)
-    assert "slow@1.0 stopped" in result.stderr
+    assert "slow@1.0 stopped" in result.stderr and "if it ran out of memory" in result.stderr
     site.cluster.wait_for(lambda: not site.queue())
 
 

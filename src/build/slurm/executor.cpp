@@ -163,10 +163,11 @@ News SlurmExecutor::news_of(Parcel& parcel) {
 
 std::vector<Standing> SlurmExecutor::standings() {
     std::vector<Standing> standing(plan_.size(), Standing::unavailable);
+    const auto in_jobs = queue_.open_hashes();
     for (auto& [hash, parcel] : parcels_) {
         if (parcel.is_installed) standing[parcel.step] = Standing::installed;
         if (parcel.is_over || !parcel.is_fetched || Clock::now() < parcel.next_look ||
-            queue_.holds(hash))
+            in_jobs.contains(hash))
             continue;
         standing[parcel.step] = parcel.asked ? Standing::ready : Standing::fetched;
         // The scheduler asks for a node only once all that it needs is there.
@@ -179,16 +180,19 @@ std::vector<Standing> SlurmExecutor::standings() {
 }
 
 void SlurmExecutor::submit_next() {
-    if (batching_.next(standings()).empty()) return;
+    if (!queue_.has_room() || batching_.next(standings()).empty()) return;
     auto turn = queue_.try_take_turn();
     if (!turn) return;
 
-    const auto parcel_at = [&](auto i) -> Parcel& { return parcels_.at(plan_[i].node->hash); };
-    auto batch = batching_.next(standings());
+    auto standing = standings();  // again, as the turn may have brought other wefts' jobs
+    auto batch = batching_.next(standing);
     if (batch.empty() || should_wait_for_more(batch)) return;
-    // Each look takes a node out of the next batch, or leaves it for good.
-    while (std::ranges::count_if(batch, [&](auto i) { return !is_left_to_us(parcel_at(i)); }) > 0)
-        batch = batching_.next(standings());
+    const auto drops_out = [&](std::size_t i) {
+        if (is_left_to_us(parcels_.at(plan_[i].node->hash))) return false;
+        standing[i] = Standing::unavailable;
+        return true;
+    };
+    while (std::ranges::any_of(batch, drops_out)) batch = batching_.next(standing);
     if (batch.empty()) return;
 
     std::vector<spec::NodePtr> nodes;

@@ -37,14 +37,18 @@ void try_append(const fs::path& file, std::string_view text) {
 
 // All that the kernel's killer of large processes leaves behind.
 bool smells_of_memory(const Failure& failure) {
-    return (failure.message + failure.excerpt).find("Killed") != std::string::npos;
+    const std::string text = failure.message + failure.excerpt;
+    return text.find("Killed") != std::string::npos || text.find("signal 9") != std::string::npos;
 }
 
 class Journal final : public Observer {
 public:
     Journal(const JobFolder& folder, const Plan& plan, const Interrupts& interrupts)
         : folder_(folder), plan_(plan), interrupts_(interrupts) {}
-    ~Journal() override { try_append(folder_.journal(), journal_line({})); }
+    ~Journal() override {
+        lines_ += journal_line({});
+        flush();
+    }
 
     void update(std::size_t step, const News& news) override {
         if (plan_[step].action != Step::Action::build) return;
@@ -84,14 +88,13 @@ public:
     }
 
     void dropped(std::size_t step, std::string_view /*why*/) override {
-        copy_logs();
         const auto build = builds_.find(step);
         if (build == builds_.end() || build->second.stopped.empty()) return;
         tell(step, {.done = true, .stopped = build->second.stopped + ", by " + this_job()});
     }
 
     void draw(std::optional<double> /*seconds_left*/) override {
-        if (std::chrono::steady_clock::now() >= next_copy_) copy_logs();
+        if (!lines_.empty() || std::chrono::steady_clock::now() >= next_copy_) flush();
     }
 
 private:
@@ -102,22 +105,24 @@ private:
     };
 
     void tell(std::size_t step, const News& news) {
-        copy_logs();
-        try_append(folder_.journal(), journal_line({plan_[step].node->hash, news}));
+        lines_ += journal_line({plan_[step].node->hash, news});
     }
 
-    void copy_logs() {
+    // The logs first, so that whoever reads a verdict finds them whole.
+    void flush() {
         next_copy_ = std::chrono::steady_clock::now() + between_copies;
         for (auto& [step, build] : builds_) {
             if (!build.output.empty())
                 try_append(folder_.log(*plan_[step].node), std::exchange(build.output, {}));
         }
+        if (!lines_.empty()) try_append(folder_.journal(), std::exchange(lines_, {}));
     }
 
     const JobFolder& folder_;
     const Plan& plan_;
     const Interrupts& interrupts_;
     std::map<std::size_t, Build> builds_;
+    std::string lines_;  // that the journal lacks
     std::chrono::steady_clock::time_point next_copy_;
 };
 
@@ -175,8 +180,6 @@ bool run_job(const JobFolder& folder, const Order& order, store::Store& store, c
     std::vector<spec::NodePtr> used;
     std::vector<spec::NodePtr> replaced;
     for (const Step& step : plan) (step.replaces ? replaced : used).push_back(step.node);
-    // In case the submitter is gone. It is not waited for, since the submitter may hold it alone.
-    const auto in_use = used.empty() ? std::nullopt : store::try_lock_to_use(store, used);
 
     obey(order, options.local);
     options.inspector.allow_missing = order.allow_missing;
@@ -186,6 +189,9 @@ bool run_job(const JobFolder& folder, const Order& order, store::Store& store, c
     LocalExecutor executor(nodes, worker, store, inspector, std::move(options.local));
     const Interrupts interrupts;
     Journal journal(folder, plan, interrupts);
+    // In case the submitter is gone; not waited for, since the submitter may hold it alone. It goes
+    // before the journal's last verdict, after which the user's next command may want it.
+    const auto in_use = used.empty() ? std::nullopt : store::try_lock_to_use(store, used);
     return carry_out(plan, store, executor, History(store.root(), options.upstreams), journal,
                      interrupts, false)
         .failed.empty();

@@ -67,8 +67,14 @@ Queue::Queue(const store::Store& store, config::Slurm settings, std::vector<std:
     squeue_.extend(settings_.poll_interval);
 }
 
-bool Queue::holds(const std::string& hash) const {
-    return std::ranges::any_of(jobs_, [&](const Job& job) { return job.open.contains(hash); });
+std::set<std::string_view> Queue::open_hashes() const {
+    std::set<std::string_view> hashes;
+    for (const Job& job : jobs_) hashes.insert(job.open.begin(), job.open.end());
+    return hashes;
+}
+
+bool Queue::has_room() const {
+    return !call_ && Clock::now() >= sbatch_.next && std::ssize(jobs_) < settings_.max_jobs;
 }
 
 void Queue::follow() {
@@ -85,12 +91,11 @@ void Queue::follow() {
 }
 
 std::optional<Queue::Turn> Queue::try_take_turn() {
-    const auto is_full = [&] { return std::ssize(jobs_) >= settings_.max_jobs; };
-    if (call_ || Clock::now() < sbatch_.next || is_full()) return {};
+    if (!has_room()) return {};
     auto lock = FileLock::try_acquire(folder_ / "lock", LockMode::exclusive, {0, 1});
     if (!lock) return {};
     attach_to_others();
-    if (is_full()) return {};
+    if (!has_room()) return {};
     return Turn{std::move(*lock)};
 }
 

@@ -5,9 +5,7 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <list>
-#include <map>
 #include <set>
 
 #include "base/lock.hpp"
@@ -27,7 +25,6 @@ struct Job {
     std::set<std::string> open;  // the hashes that have no verdict
     bool is_confirmed = false;   // Slurm was seen to have it; else it may be an old folder
     bool has_failure = false;    // so its folder, with the log, is kept
-    std::string reason;          // for which it is pending
 };
 
 class Queue {
@@ -49,7 +46,8 @@ public:
           Listener& listener);
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-    [[nodiscard]] bool holds(const std::string& hash) const;
+    [[nodiscard]] std::set<std::string_view> open_hashes() const;
+    [[nodiscard]] bool has_room() const;  // for another job, right now
 
     // Reads the journals, and talks to Slurm, if it is time to.
     void follow();
@@ -58,7 +56,7 @@ public:
     struct Turn {
         FileLock lock;
     };
-    [[nodiscard]] std::optional<Turn> try_take_turn();  // nothing if no job may be added now
+    [[nodiscard]] std::optional<Turn> try_take_turn();  // nothing without room
     void submit(Turn turn, const Order& order, const std::vector<spec::NodePtr>& nodes);
 
     // Cancels the jobs that no other weft follows, and forgets all. False if any may go on.
