@@ -381,6 +381,24 @@ def test_scopes_environments_and_flags_reach_the_job(site):
     assert len(list(site.folder.glob("own/app-*"))) == 1
 
 
+def test_a_compiled_package_has_a_job_to_itself_and_runs(site, tarball):
+    site.weft.use(site.repo)
+    url, digest = tarball("hi-1.0", {"hi.c": '#include <stdio.h>\nint main() { puts("hi"); }'})
+    site.repo.add(
+        "hi",
+        f"""
+        version("1.0", url="{url}", sha256="{digest}")
+        depends_on("c", type="build")
+        def install(self, spec, prefix):
+            which("cc")("hi.c", "-o", prefix.hi)
+        """,
+    )
+    site.wrap("sbatch", f'echo "$@" >> {site.folder}/calls; exec "$real" "$@"')
+    site.weft("install", "--slurm", "hi")
+    assert subprocess.check_output([installed(site.weft, "hi") / "hi"]) == b"hi\n"
+    assert "--job-name=weft-hi-" in (site.folder / "calls").read_text()
+
+
 def test_a_build_stops_where_it_is_asked_to(site):
     site.add("app", head='phases = ["look", "install"]\ndef look(self, spec, prefix): pass')
     assert "stopped after look" in site.weft("install", "--slurm", "--until=look", "app").stderr

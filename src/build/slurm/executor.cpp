@@ -17,9 +17,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto between_rounds = 90ms;  // so at most ten jobs a second
-constexpr auto between_looks = 1s;     // at a lock, or a log
-constexpr auto gathering_time = 1s;    // for which a small package waits for others' downloads
+constexpr auto between_rounds = 100ms;  // so at most ten jobs a second
+constexpr auto between_looks = 1s;      // at a lock, or a log
+constexpr auto gathering_time = 1s;     // for which a small package waits for others' downloads
 
 bool is_cacheable(const source::Source& source) {
     return !(source.git.empty() ? source.checksum : source.commit).empty();
@@ -315,6 +315,8 @@ void SlurmExecutor::on_end(Job& job, const Listed& last_seen) {
 
 void SlurmExecutor::handle_loss(Parcel& parcel, Job& job, const Listed& last_seen) {
     const spec::Node& node = *plan_[parcel.step].node;
+    // It may have been ended between the install and its entry in the journal.
+    if (!plan_[parcel.step].replaces && has_by_now(store_, node)) return settle(parcel);
     const Fate fate = last_seen.fate();
     const std::string what = how_it_ended(last_seen);
     // A limit that a batch ran into may be enough for each of its packages.
