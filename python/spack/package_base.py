@@ -37,6 +37,11 @@ class PackageMeta(DirectiveMeta, ClassBodyMeta):
             make_detectable(cls)
 
 
+def was_built_by_spack(spec: Any) -> bool:
+    """Whether it lies in Spack's store or came through a binary cache."""
+    return not spec.external and os.path.exists(f"{spec.prefix}/.spack/spack-build-env.txt")
+
+
 def on_package_attributes(**wanted: Any) -> Callable[[Callable[..., Any]], Callable[..., None]]:
     """Skips the method unless its object has these attribute values, such as `run_tests=True`."""
     missing = object()
@@ -174,13 +179,8 @@ class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=Package
         self._stage = stage
 
     @property
-    def was_built_by_spack(self) -> bool:
-        """Whether it lies in Spack's store or came through a binary cache."""
-        return os.path.exists(os.path.join(self.prefix, ".spack", "spack-build-env.txt"))
-
-    @property
     def metadata_dir(self) -> str:
-        return os.path.join(self.prefix, ".spack" if self.was_built_by_spack else ".weft")
+        return os.path.join(self.prefix, ".spack" if was_built_by_spack(self.spec) else ".weft")
 
     @property
     def log_path(self) -> str:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import spack.repo
 from spack.builder import Builder
 from spack.package_base import PackageBase
+from spack.recipe_globals import Guard
 
 
 class Lack(NamedTuple):
@@ -30,15 +32,17 @@ def _recipe(name: str) -> Any:
         return None
 
 
-def stand_in(specs: Iterable[Any]) -> list[Lack]:
+def stand_in(specs: Iterable[Any], guard: Guard = nullcontext) -> list[Lack]:
     """Gives each that has no recipe one of the same name from elsewhere, or else a blank one."""
     lacks = []
     for spec in specs:
-        if _recipe(spec.fullname):
-            continue
-        namesake = _recipe(spec.name)
+        namesake = None
+        with guard(spec):  # one that does not load
+            if _recipe(spec.fullname):
+                continue
+            namesake = _recipe(spec.name)
+            lacks.append(Lack(spec.name, spec.namespace if namesake else ""))
         if "package" not in vars(spec):
             recipe = namesake or type("NoRecipe", (_NoRecipe,), {"name": spec.name})
             spec.package = recipe(spec)
-        lacks.append(Lack(spec.name, spec.namespace if namesake else ""))
     return lacks

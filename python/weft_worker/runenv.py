@@ -7,6 +7,7 @@ have recorded, each holds the recipes that are `lacking`, `warnings`, and whethe
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
@@ -14,6 +15,7 @@ from typing import Any
 
 from spack import roles, views
 from spack.environment_hooks import module_changes, run_changes
+from spack.package_base import was_built_by_spack
 from spack.recipe_globals import Guard, set_globals
 from spack.util.environment import EnvironmentModifications
 from weft_worker import absent
@@ -39,9 +41,10 @@ def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:
     def operations(changes: EnvironmentModifications) -> list[dict[str, str]]:
         return [{**change, "value": symbolic(change["value"])} for change in changes.to_data()]
 
-    by_node = {spec.dag_hash(): operations(module_changes(spec)) for spec in nodes}
+    by_node: dict[str, list[dict[str, str]]] = {spec.dag_hash(): [] for spec in nodes}
     for spec in nodes:
         with guard(spec):
+            by_node[spec.dag_hash()] += operations(module_changes(spec))
             by_node[spec.dag_hash()] += operations(run_changes(spec, nodes))
     for_root = EnvironmentModifications()
     for dependency in root.dependencies(deptype=("link", "run")):
@@ -53,7 +56,6 @@ def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:
 
 def _record_afterwards(root: Any) -> dict[str, Any]:
     nodes = [spec for spec, _ in roles.for_run([root])]
-    lacks = absent.stand_in(nodes)
     failures: dict[str, str] = {}
 
     # Today's recipes need not fit what Spack built years ago, which is of use all the same.
@@ -62,10 +64,11 @@ def _record_afterwards(root: Any) -> dict[str, Any]:
         try:
             yield
         except Exception as error:
-            if not (root.package.was_built_by_spack or spec.package.was_built_by_spack):
+            if not (was_built_by_spack(root) or was_built_by_spack(spec)):
                 raise
             failures.setdefault(spec.name, complaint(error))
 
+    lacks = absent.stand_in(nodes, forgiving)
     set_globals(nodes, forgiving)
     document = record(root, forgiving)
     causes = {lack.name: "no repository has its recipe" for lack in lacks if not lack.repo}
@@ -79,6 +82,7 @@ def _record_afterwards(root: Any) -> dict[str, Any]:
 
 def main(args: list[str]) -> int:
     job = Job(args[0])
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # hooks run the Pythons of others' stores
     records = {}
     for node in job.data["hashes"]:
         spec = job.nodes[node]

@@ -159,10 +159,9 @@ def test_recipes_run_once_for_load_modules_and_views(weft, repo, spack, tmp_path
     assert (
         home in Path(weft("module", "tcl", "find", "--full-path", "lib@2").stdout[:-1]).read_text()
     )
-    repo.add("lib", "raise SystemExit('a recipe ran')")
+    repo.add("lib", LIB.replace("LIB_HOME", "RAN_AGAIN"))
     assert loaded(weft, "tool", "LIB_HOME") == home
 
-    add_recipes(repo)
     weft("view", "add", tmp_path / "view", "tool")
     assert (tmp_path / "view/lib/libword.so").resolve() == Path(home, "lib/libword.so")
     assert not (tmp_path / "view/.spack").exists()
@@ -198,8 +197,9 @@ def test_a_build_stands_on_an_install_whose_recipe_is_unknown(weft, repo, spack)
     assert subprocess.check_output([installed(weft, "app") / "bin/app"], text=True) == "lib 2\n"
 
 
-def test_a_hook_that_no_longer_fits_is_a_warning_and_is_tried_again(weft, repo, spack):
-    recipe = repo.add("lib", LIB.replace("self.prefix)", 'self.spec["mpi"].prefix)'))
+@pytest.mark.parametrize("fault", ['self.spec["mpi"].prefix)', "self.prefix)\nundefined"])
+def test_a_recipe_that_fails_is_a_warning_and_is_tried_again(weft, repo, spack, fault):
+    recipe = repo.add("lib", LIB.replace("self.prefix)", fault))
     result = weft("load", "--sh", "tool")
     assert str(recipe) in result.stderr and spack.record("tool")["path"] in result.stdout
     add_recipes(repo)
