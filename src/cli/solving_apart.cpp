@@ -108,6 +108,9 @@ SolvedApart solve_apart(
         return reporter;
     };
 
+    // The first query indexes an upstream of Spack's, which each fork would otherwise do at once.
+    if (!roots.empty()) solver.problem().installed(roots.front().name);
+
     const TempDir reports;
     std::vector<pid_t> workers;
     std::fflush(nullptr);

@@ -325,6 +325,16 @@ def test_a_warm_query_does_not_read_the_database(weft, spack, tmp_path):
     assert ".sqlite>" in result.stderr and "index.json>" not in result.stderr
 
 
+def test_solvers_side_by_side_read_the_database_once(weft, tmp_path):
+    manifest = {"specs": ["tool", "app", "lib"], "concretizer": {"unify": False}}
+    (tmp_path / "spack.yaml").write_text(json.dumps({"spack": manifest}))
+    weft("list")
+    trace = ["strace", "-f", "-e", "trace=/^rename", weft.binary, "-e", tmp_path, "concretize"]
+    result = subprocess.run([*trace, "-j3"], env=weft.env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert result.stderr.count('.v1.sqlite"') == 1
+
+
 def test_the_derived_index_may_be_damaged_or_impossible(weft):
     weft("find")
     (derived,) = weft.home.glob("cache/upstreams/*")
