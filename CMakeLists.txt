@@ -21,7 +21,7 @@ include(cmake/Layout.cmake)
 include(cmake/Linking.cmake)
 
 # Lowest first. A folder may use only those before it.
-foreach(layer base spec host source config recipe solve why store doctor build runs env modules cli cc capi)
+foreach(layer base spec host source config recipe solve why store cache doctor build runs env modules cli cc capi)
     if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
         add_subdirectory(src/${layer})
     endif()

@@ -11,72 +11,24 @@ import argparse
 import hashlib
 import itertools
 import os
-import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
-from measure import Program, Report, Site, parser, weft, write_scope
+from measure import Program, Report, parser
+from workshop import JOBS, Cost, Workshop, beside_spack, cost
 
 CHECKS = 100  # of each of three kinds
 IDLE_PACKAGES = 200
-JOBS = len(os.sched_getaffinity(0))
 
 # It keeps a core busy, and notes when.
 JOB = """start=$EPOCHREALTIME
 for ((i = 0; i < $1; i++)); do :; done
 echo "$start $EPOCHREALTIME" >>"${0%/*}/spans"
 """
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float  # user and system, of every process
-
-
-def cost(program: Program) -> Cost:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    wall = program.seconds()
-    return Cost(wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-
-
-class Workshop:
-    """An empty store and an empty repository."""
-
-    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
-        self.folder = folder
-        self.repo = folder / "spack_repo/bench"
-        self.repo.mkdir(parents=True)
-        (self.repo / "repo.yaml").write_text("repo:\n  namespace: bench\n  api: v2.2\n")
-        self.scope = write_scope(folder / "scope", {"repos": {"bench": str(self.repo)}})
-        self.weft = weft(args, folder / "home")("-C", self.scope)
-
-    def add(self, name: str, *lines: str, base: str = "generic.Package") -> None:
-        module, _, base = base.partition(".")
-        recipe = self.repo / "packages" / name / "package.py"
-        recipe.parent.mkdir(parents=True)
-        recipe.write_text(
-            f"from spack_repo.builtin.build_systems.{module} import {base}\n"
-            f"from spack.package import *\nclass {name.capitalize()}({base}):\n"
-            + "".join(f"    {line}\n" for line in lines)
-        )
-
-    def add_script(self, name: str, needs: list[str], statement: str = "pass") -> None:
-        self.add(
-            name,
-            "has_code = False",
-            'version("1")',
-            *(f'depends_on("{need}", type="build")' for need in needs),
-            f"def install(self, spec, prefix): touch(prefix.done); {statement}",
-        )
-
-    def install(self, name: str) -> Cost:
-        self.weft("spec", name).succeed()  # makes the index, and looks for the host's tools
-        return cost(self.weft("install", f"-j{JOBS}", name))
 
 
 def configure_heavy_archive(folder: Path) -> Path:
@@ -101,26 +53,6 @@ def configure_heavy_archive(folder: Path) -> Path:
     return Path(shutil.make_archive(str(source), "gztar", folder, source.name))
 
 
-def beside_spack(args: argparse.Namespace, shop: Workshop) -> dict[str, Program]:
-    """Both tools on upstream's recipes, each with a store of its own."""
-    site = Site.create(args.home)
-    version = subprocess.check_output(["/usr/bin/make", "--version"], text=True).split()[2]
-    make = {"externals": [{"spec": f"gmake@{version}", "prefix": "/usr"}], "buildable": False}
-    write_scope(
-        shop.scope, {"packages": {"gmake": make}, "mirrors": {"bench": str(args.mirror.resolve())}}
-    )
-    tools = {
-        "weft": Program([args.weft.resolve(), "-C", site.scope], site.weft_environment()),
-        "Spack": Program(site.spack_command(), site.spack_environment()),
-    }
-    for name, tool in tools.items():
-        own = shop.folder / name
-        folders = {"build_stage": [f"{own}/stage"], "source_cache": f"{own}/sources"}
-        scope = write_scope(own, {"config": {"install_tree": {"root": f"{own}/store"}, **folders}})
-        tools[name] = tool("-C", shop.scope, "-C", scope)
-    return tools
-
-
 def configure(args: argparse.Namespace, shop: Workshop, report: Report) -> None:
     archive = configure_heavy_archive(shop.folder)
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
@@ -130,7 +62,7 @@ def configure(args: argparse.Namespace, shop: Workshop, report: Report) -> None:
         'depends_on("c", type="build")',
         base="autotools.AutotoolsPackage",
     )
-    tools = beside_spack(args, shop) if args.mirror else {"weft": shop.weft}
+    tools = beside_spack(args, shop, args.mirror) if args.mirror else {"weft": shop.weft}
     spec = shop.folder / "spec.json"
     solve = tools["weft"]("spec", "--json", "heavy", "%gcc")
     spec.write_bytes(subprocess.check_output(solve.words, env=solve.env))

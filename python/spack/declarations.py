@@ -122,6 +122,10 @@ class Declarations(metaclass=DirectiveMeta):
         return sorted({name for call in calls for name in call.args["names"]})
 
     @_PerClass
+    def _binaries_withheld_when(cls: Any) -> list[Spec]:
+        return [when for when, call in _calls(cls, "redistribute") if not call.args["binary"]]
+
+    @_PerClass
     def versions(cls: Any) -> dict[Any, dict[str, Any]]:
         calls = (call.args for call in cls._directives if call.kind == "version")
         return {Version(args["version"]): args["fetch"] for args in calls}

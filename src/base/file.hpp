@@ -51,6 +51,7 @@ class MappedFile {
 public:
     MappedFile() = default;
     explicit MappedFile(const fs::path& file);
+    MappedFile(const Fd& fd, const fs::path& file);  // the name is for errors
     [[nodiscard]] static std::optional<MappedFile> open_if_exists(const fs::path& file);
     MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
     MappedFile& operator=(MappedFile&& other) noexcept;
@@ -59,7 +60,6 @@ public:
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
 private:
-    MappedFile(const Fd& fd, const fs::path& file);
     std::string_view bytes_;
 };
 

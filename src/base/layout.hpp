@@ -16,6 +16,9 @@ struct Layout {
     [[nodiscard]] std::filesystem::path source_program() const {
         return root / "libexec/weft/weft-source";
     }
+    [[nodiscard]] std::filesystem::path cache_program() const {
+        return root / "libexec/weft/weft-cache";
+    }
     [[nodiscard]] std::filesystem::path compiler_wrapper() const {
         return root / "libexec/weft/weft-cc";
     }

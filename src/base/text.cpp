@@ -99,6 +99,15 @@ std::string shell_quote(std::string_view word) {
     return "'" + replace_all(word, "'", "'\\''") + "'";
 }
 
+std::string without_credentials(std::string address) {
+    const auto mark = address.find("://");
+    if (mark == std::string::npos) return address;
+    const auto start = mark + 3;
+    const auto at = address.rfind('@', address.find('/', start));
+    if (at != std::string::npos && at >= start) address.erase(start, at + 1 - start);
+    return address;
+}
+
 std::string plural(std::size_t count, std::string_view noun) {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }

@@ -37,6 +37,9 @@ template <class Range>
 // One word for a POSIX shell, quoted only if it has to be.
 [[nodiscard]] std::string shell_quote(std::string_view word);
 
+// A URL that is fit to be shown: without a user name or password.
+[[nodiscard]] std::string without_credentials(std::string address);
+
 // "1 package", "2 packages".
 [[nodiscard]] std::string plural(std::size_t count, std::string_view noun);
 

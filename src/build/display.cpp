@@ -68,7 +68,7 @@ Display::Display(const Plan& plan, const store::Store& store, bool verbose)
       store_(store),
       verbose_(verbose),
       live_(err_.is_tty && get_env("TERM") != "dumb"),
-      builds_(std::ranges::count(plan, Step::Action::build, &Step::action)) {}
+      builds_(std::ranges::count_if(plan, &Step::fills_prefix)) {}
 
 Display::~Display() {
     erase();
@@ -127,7 +127,7 @@ void Display::failed(std::size_t step, const Failure& failure) {
 
 void Display::dropped(std::size_t step, std::string_view why) {
     finish(step);
-    if (why.empty() || plan_[step].action != Step::Action::build) return;
+    if (why.empty() || !plan_[step].fills_prefix()) return;
     say(fmt::format("{} {}\n", label(err_, Style::yellow, "[-]", step), why));
 }
 
@@ -176,7 +176,7 @@ std::string Display::label(const Terminal& terminal, Style style, std::string_vi
 }
 
 std::string Display::finish(std::size_t step) {
-    if (plan_[step].action == Step::Action::build) ++builds_over_;
+    if (plan_[step].fills_prefix()) ++builds_over_;
     const auto row = rows_.extract(step);
     return row ? fmt::format(" ({})", since(row.mapped().start)) : "";
 }

@@ -60,12 +60,24 @@ std::vector<spec::NodePtr> to_replace(const std::vector<spec::NodePtr>& roots,
     return nodes;
 }
 
+// The point of these is their builds.
+std::set<std::string> wanted_from_source(const std::vector<spec::NodePtr>& roots,
+                                         const std::vector<spec::NodePtr>& replaced,
+                                         const InstallOptions& options) {
+    std::set<std::string> hashes = options.local.tested;
+    for (const auto& node : replaced) hashes.insert(node->hash);
+    if (options.stop.before.empty() && options.stop.after.empty()) return hashes;
+    for (const auto& root : roots) hashes.insert(root->hash);
+    return hashes;
+}
+
 Plan plan_for(const std::vector<spec::NodePtr>& roots, const std::vector<spec::NodePtr>& replaced,
-              const store::Store& store, const InstallOptions& options) {
+              const store::Store& store, const InstallOptions& options, Binaries& binaries) {
     const auto stays = [&](const spec::Node& node) {
         return !holds(replaced, node) && store.has(node);
     };
-    auto plan = make_plan(roots, stays, options.scope);
+    auto plan = binaries.plan(
+        [&](const Cached& cached) { return make_plan(roots, stays, options.scope, cached); });
     for (auto& step : plan) {
         step.is_explicit &= !options.implicit.contains(step.node->hash);
         step.keeps_prefix = options.keep_prefix;
@@ -86,17 +98,21 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     auto in_use = lock_to_use(store, involved);
     recover_replaced(involved, store);
     const auto replaced = to_replace(roots, store, options, in_use);
-    const Plan plan = plan_for(roots, replaced, store, options);
+    Binaries binaries(options.binaries, roots, wanted_from_source(roots, replaced, options),
+                      options.local.stage_roots);
+    const Plan plan = plan_for(roots, replaced, store, options, binaries);
 
     const Inspector inspector(plan, store, options.inspector);
     inspector.inspect_externals();
 
     std::vector<spec::NodePtr> to_build;
+    std::vector<spec::NodePtr> to_fill;
     for (const auto& step : plan) {
         if (step.action != Step::Action::keep) store.open_for_writing();
         if (step.action == Step::Action::build) to_build.push_back(step.node);
+        if (step.fills_prefix()) to_fill.push_back(step.node);
     }
-    store.require_room(to_build);
+    store.require_room(to_fill);
     inspector.record_externals();
     const Replacements replacements(replaced, store);
     LocalOptions local = options.local;
@@ -115,9 +131,16 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     {
         Display display(plan, store, options.verbose);
         outcome = carry_out(plan, store, *executor, History(store.root(), options.upstreams),
-                            display, interrupts, options.fail_fast);
+                            display, interrupts, options.fail_fast, [&](const spec::NodePtr& node) {
+                                return binaries.unpack(node, store);
+                            });
     }
     executor.reset();  // it cancels its jobs, before a signal that was held back ends weft
+    std::erase_if(to_build, [&](const spec::NodePtr& node) {
+        return holds(outcome.failed, *node) || holds(outcome.dropped, *node) ||
+               !binaries.may_be_shared(*node);
+    });
+    if (options.built != nullptr) *options.built = to_build;
     if (interrupts.came()) {
         print_error(fmt::format("interrupted, with {} left to build",
                                 plural(outcome.failed.size() + outcome.dropped.size(), "package")),

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "build/binaries.hpp"
 #include "build/local.hpp"
 #include "build/plan.hpp"
 #include "config/slurm.hpp"
@@ -27,6 +28,9 @@ struct InstallOptions {
     std::set<std::string, std::less<>> implicit;   // roots, by hash, that count as dependencies
     std::vector<std::filesystem::path> upstreams;  // roots, for their build times
     LocalOptions local;
+    BinaryOptions binaries;
+    // Gets the packages that were built and may be shared, even if others failed.
+    std::vector<spec::NodePtr>* built = nullptr;
     InspectorOptions inspector;
     std::optional<SlurmOptions> slurm;  // to build in jobs, and only download here
 };

@@ -14,15 +14,17 @@ namespace {
 
 class Planner {
 public:
-    explicit Planner(const std::function<bool(const spec::Node&)>& is_installed)
-        : is_installed_(is_installed) {}
+    Planner(const std::function<bool(const spec::Node&)>& is_installed, const Cached& cached)
+        : is_installed_(is_installed), cached_(cached) {}
 
     std::size_t add(const spec::NodePtr& node) {
         if (const auto known = positions_.find(node->hash); known != positions_.end()) {
             return known->second;
         }
         Step step{.node = node, .action = action_for(*node)};
-        step.needs = add_dependencies(*node, step.action == Step::Action::build);
+        step.needs = add_dependencies(*node, cached_.with_build_dependencies
+                                                 ? step.fills_prefix()
+                                                 : step.action == Step::Action::build);
         plan.push_back(std::move(step));
         return positions_[node->hash] = plan.size() - 1;
     }
@@ -41,18 +43,21 @@ public:
 private:
     [[nodiscard]] Step::Action action_for(const spec::Node& node) const {
         if (is_installed_(node)) return Step::Action::keep;
-        return node.external ? Step::Action::record : Step::Action::build;
+        if (node.external) return Step::Action::record;
+        return cached_.has && cached_.has(node) ? Step::Action::unpack : Step::Action::build;
     }
 
     const std::function<bool(const spec::Node&)>& is_installed_;
+    const Cached& cached_;
     std::unordered_map<std::string_view, std::size_t> positions_;
 };
 
 }  // namespace
 
 Plan make_plan(const std::vector<spec::NodePtr>& roots,
-               const std::function<bool(const spec::Node&)>& is_installed, Scope scope) {
-    Planner planner(is_installed);
+               const std::function<bool(const spec::Node&)>& is_installed, Scope scope,
+               const Cached& cached) {
+    Planner planner(is_installed, cached);
     for (const auto& root : roots) {
         if (scope == Scope::dependencies) {
             planner.add_dependencies(*root, true);
@@ -62,7 +67,7 @@ Plan make_plan(const std::vector<spec::NodePtr>& roots,
         }
     }
     for (const auto& step : planner.plan) {
-        if (scope == Scope::packages && step.action == Step::Action::build && !step.is_explicit) {
+        if (scope == Scope::packages && step.fills_prefix() && !step.is_explicit) {
             throw Error(fmt::format("the dependency {}@{} is not installed", step.node->name,
                                     step.node->version.str()),
                         "install with `--only dependencies` first, or without `--only`");

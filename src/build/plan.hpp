@@ -18,6 +18,7 @@ struct Step {
     enum class Action : std::uint8_t {
         keep,    // installed already
         record,  // an external that the store does not know yet
+        unpack,  // from a binary cache
         build,
     };
 
@@ -27,6 +28,10 @@ struct Step {
     std::vector<std::size_t> needs;  // earlier steps, which must succeed first
     bool replaces = false;           // it is installed, and is built again
     bool keeps_prefix = false;       // even if its build fails
+
+    [[nodiscard]] bool fills_prefix() const {
+        return action == Action::build || action == Action::unpack;
+    }
 };
 
 // One step for each node, dependencies first.
@@ -38,11 +43,17 @@ enum class Scope : std::uint8_t {
     dependencies,  // all but the roots
 };
 
-// What was needed only to build an installed node is left out.
-// With Scope::packages, throws an Error if a dependency would have to be built.
+// What binary caches spare.
+struct Cached {
+    std::function<bool(const spec::Node&)> has;
+    bool with_build_dependencies = false;
+};
+
+// What was needed only to build an installed or cached node is left out.
+// With Scope::packages, throws an Error if a dependency would have to be installed.
 Plan make_plan(const std::vector<spec::NodePtr>& roots,
                const std::function<bool(const spec::Node&)>& is_installed,
-               Scope scope = Scope::everything);
+               Scope scope = Scope::everything, const Cached& cached = {});
 
 // The names of those that must be built before `node` can be.
 std::vector<std::string> missing_dependencies(const spec::NodePtr& node, const store::Store& store);

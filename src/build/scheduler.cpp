@@ -17,12 +17,14 @@ namespace {
 
 constexpr int tick_ms = 100;  // for the display, and for locks, which cannot be polled
 constexpr int max_downloads = 4;
+constexpr int max_unpacked_ahead = 128;  // each holds a lock, and so a descriptor
 
 enum class State : std::uint8_t {
     unfetched,
     fetching,
     ready,
-    building,
+    building,  // or unpacking
+    unpacked,
     delegated,
     installed,
     lost,
@@ -59,10 +61,11 @@ struct Progress {
 class Scheduler {
 public:
     Scheduler(const Plan& plan, store::Store& store, Executor& executor, const History& history,
-              Observer& display)
+              Observer& display, const Unpack& unpack)
         : plan_(plan),
           store_(store),
           executor_(executor),
+          unpack_(unpack),
           display_(display),
           steps_(plan.size()),
           pace_(plan, history, executor.slots()),
@@ -81,6 +84,8 @@ public:
             for (const auto i : by_urgency_) guarded(i, [&] { follow(i); });
             out_of_room_ = false;
             downloads_ = std::ranges::count(steps_, State::fetching, &Progress::state);
+            locks_held_ = std::ranges::count_if(
+                steps_, [](const Progress& step) { return step.lock.has_value(); });
             for (const auto i : by_urgency_) {
                 if (!must_stop()) guarded(i, [&] { start(i); });
             }
@@ -122,6 +127,8 @@ private:
         } else if (step.state == State::delegated) {
             store_.keep(plan_[i].node, plan_[i].is_explicit);
             succeed(i);
+        } else if (plan_[i].action == Step::Action::unpack) {
+            step.state = State::unpacked;
         } else {
             store_.add(plan_[i].node, plan_[i].is_explicit);
             succeed(i, news.usage);
@@ -130,7 +137,7 @@ private:
 
     void start(std::size_t i) {
         auto& step = steps_[i];
-        if (step.is_over()) return;
+        if (step.is_over() || step.state == State::building) return;
         bool has_dependencies = true;
         for (const auto need : plan_[i].needs) {
             if (steps_[need].state == State::lost) {
@@ -140,7 +147,14 @@ private:
             has_dependencies &= steps_[need].state == State::installed;
         }
         if (step.state == State::unfetched) try_fetch(i);
-        if (step.state == State::ready && has_dependencies && !try_delegate(i)) try_make(i);
+        const bool may_go_ahead =
+            plan_[i].action == Step::Action::unpack && locks_held_ < max_unpacked_ahead;
+        if (step.state == State::ready && (has_dependencies || may_go_ahead) && !try_delegate(i))
+            try_make(i);
+        if (step.state == State::unpacked && has_dependencies) {
+            store_.add(plan_[i].node, plan_[i].is_explicit);
+            succeed(i);
+        }
     }
 
     bool try_delegate(std::size_t i) {
@@ -187,6 +201,11 @@ private:
 
         if (!replaces) store_.remove(node);  // what a killed build left
         step.state = State::building;
+        if (action == Step::Action::unpack) {
+            step.task = unpack_(node);
+            ++locks_held_;
+            return display_.update(i, {.phases = {"fetch"}});
+        }
         step.task = executor_.try_build(node, *step.lock);
         if (step.task) {
             pace_.began(i);
@@ -214,7 +233,7 @@ private:
 
     void drop(std::size_t i, std::string_view why) {
         display_.dropped(i, why);
-        if (plan_[i].action == Step::Action::build) outcome_.dropped.push_back(plan_[i].node);
+        if (plan_[i].fills_prefix()) outcome_.dropped.push_back(plan_[i].node);
         abandon(i);
     }
 
@@ -222,7 +241,7 @@ private:
         auto& step = steps_[i];
         step.task.reset();
         try {
-            if (step.state == State::building) undo(plan_[i]);
+            if (step.state == State::building || step.state == State::unpacked) undo(plan_[i]);
         } catch (const Error& error) {
             display_.update(i, {.warnings = {error.what()}});
             display_.pause(i);
@@ -265,11 +284,13 @@ private:
     const Plan& plan_;
     store::Store& store_;
     Executor& executor_;
+    const Unpack& unpack_;
     Observer& display_;
     std::vector<Progress> steps_;
     Pace pace_;
     std::vector<std::size_t> by_urgency_;
     std::ptrdiff_t downloads_ = 0;
+    std::ptrdiff_t locks_held_ = 0;
     bool out_of_room_ = false;
     bool is_hopeless_ = false;
     Outcome outcome_;
@@ -278,8 +299,9 @@ private:
 }  // namespace
 
 Outcome carry_out(const Plan& plan, store::Store& store, Executor& executor, const History& history,
-                  Observer& display, const Interrupts& interrupts, bool fail_fast) {
-    return Scheduler(plan, store, executor, history, display).run(interrupts, fail_fast);
+                  Observer& display, const Interrupts& interrupts, bool fail_fast,
+                  const Unpack& unpack) {
+    return Scheduler(plan, store, executor, history, display, unpack).run(interrupts, fail_fast);
 }
 
 }  // namespace weft::build

@@ -166,6 +166,11 @@ std::string Worker::run_environments(const std::vector<spec::NodePtr>& nodes) co
     return ask(recipes_.python(), "runenv", job_for(nodes, recipes_, packages_, store_));
 }
 
+std::vector<std::string> Worker::withheld(const std::vector<spec::NodePtr>& nodes) const {
+    return json::parse(
+        ask(recipes_.python(), "withheld", job_for(nodes, recipes_, packages_, store_)));
+}
+
 void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const {
     auto job = job_for(nodes, recipes_, packages_, store_);
     job["view"] = json::parse(view);

@@ -90,6 +90,9 @@ public:
     // A JSON object: by hash, each node's run_environment_file, as weft_worker/runenv.py describes.
     [[nodiscard]] std::string run_environments(const std::vector<spec::NodePtr>& nodes) const;
 
+    // The hashes of those of `nodes` whose recipes forbid handing their binaries on.
+    [[nodiscard]] std::vector<std::string> withheld(const std::vector<spec::NodePtr>& nodes) const;
+
     // All the variables that its phases would see. `stage` need not exist.
     [[nodiscard]] Environ build_environment(const spec::NodePtr& node,
                                             const std::filesystem::path& stage,

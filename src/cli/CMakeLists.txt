@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 set(layers "")
-foreach(layer base spec host config recipe solve why source store doctor build runs env modules)
+foreach(layer base spec host config recipe solve why source store cache doctor build runs env modules)
     if(TARGET weft_${layer})
         list(APPEND layers ${layer})
     endif()

@@ -21,6 +21,7 @@ namespace weft::config { struct Concretizer; struct Mirror; struct Packages; str
 namespace weft::config { struct Scopes; struct Settings; struct Value; }
 namespace weft::recipe { class Index; class Python; }
 namespace weft::store { class Store; }
+namespace weft::cache { class Catalog; class Service; }
 namespace weft::env { struct Environment; }
 // clang-format on
 
@@ -68,6 +69,10 @@ public:
     // In context_store.cpp.
     store::Store& store();
 
+    // In caches.cpp.
+    cache::Service& cache_service();
+    const cache::Catalog& catalog();  // may ask the mirrors
+
 private:
     // Shared pointers, because their types may stay incomplete.
     template <class T, class Make>
@@ -90,6 +95,8 @@ private:
     std::shared_ptr<recipe::Python> python_;
     std::shared_ptr<recipe::Index> index_;
     std::shared_ptr<store::Store> store_;
+    std::shared_ptr<cache::Service> cache_service_;
+    std::shared_ptr<cache::Catalog> catalog_;
 };
 
 }  // namespace weft::cli

@@ -9,6 +9,7 @@
 #include "cli/context.hpp"
 #include "cli/outside.hpp"
 #include "config/catalog.hpp"
+#include "config/mirrors.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "env/environment.hpp"

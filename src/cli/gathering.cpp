@@ -13,6 +13,7 @@
 #include "build/worker.hpp"
 #include "cli/context.hpp"
 #include "cli/virtuals.hpp"
+#include "config/mirrors.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "config/source_archive.hpp"
@@ -122,7 +123,8 @@ source::Job fetching_job(Context& context) {
     job.places.suites = {archive.suites, archive.components, archive.url,
                          context.settings().misc_cache / "source-archive"};
     for (const auto& mirror : context.mirrors()) {
-        if (mirror.source) job.places.mirrors.push_back(mirror.url);
+        if (mirror.source && !mirror.fetch.url.empty())
+            job.places.mirrors.push_back(mirror.fetch.url);
     }
     return job;
 }

@@ -2,7 +2,10 @@
 
 #include "base/layout.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "build/develop.hpp"
+#include "cache/supply.hpp"
+#include "cli/caches.hpp"
 #include "cli/context.hpp"
 #include "cli/doctoring.hpp"
 #include "cli/external_modules.hpp"
@@ -102,9 +105,23 @@ void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
                    const config::Packages& packages, const std::string& tests,
                    build::InstallOptions options) {
     complete_from_settings(context, packages, options);
+    std::optional<cache::Supply> supply;
+    options.binaries.supply = [&]() -> cache::Supply& {
+        return supply.emplace(
+            context.mirrors(), context.catalog(), context.cache_service(),
+            cache::Supply::Options{options.binaries.check_signatures, options.local.jobs});
+    };
+    std::vector<spec::NodePtr> built;
+    options.built = &built;
     if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
     require_modules(context, packages, roots);
-    build::install(roots, context.store(), worker_for(context, packages), options);
+    try {
+        build::install(roots, context.store(), worker_for(context, packages), options);
+    } catch (const Error&) {
+        autopush(context, built);
+        throw;
+    }
+    autopush(context, built);
 }
 
 }  // namespace weft::cli

@@ -5,6 +5,7 @@
 
 #include "base/memory.hpp"
 #include "base/terminal.hpp"
+#include "cache/catalog.hpp"
 #include "cli/at_hand.hpp"
 #include "cli/commits.hpp"
 #include "cli/compilers.hpp"
@@ -48,6 +49,7 @@ Solver::Solver(Context& context, const SolveOptions& options)
           .host = context.host(),
           .libc_of = std::bind_front(libc_of_node, std::ref(context)),
           .installed = [this](std::string_view name) { return installed(name); },
+          .cached = [this](std::string_view name) { return catalog().named(name); },
           .search_host = std::bind_front(search_host, std::ref(context)),
           .commit_of =
               std::bind_front(look_up_commit, context.offline(), std::cref(context.packages())),
@@ -58,6 +60,9 @@ Solver::Solver(Context& context, const SolveOptions& options)
     concretizer_.allow_deprecated = concretizer_.allow_deprecated || options.deprecated;
     if (concretizer_.prefer_at_hand || options.at_hand)
         problem_.is_at_hand = sources_at_hand(context);
+    // Now, so that forked solvers do not each ask the mirrors.
+    if (concretizer_.reuse != config::Concretizer::Reuse::none && concretizer_.from_caches.is_used)
+        context.catalog();
     if (!options.tests.empty())
         problem_.tests = options.tests == "all" ? solve::Tests::all : solve::Tests::roots;
 }
@@ -69,6 +74,10 @@ const std::vector<spec::NodePtr>& Solver::installed(std::string_view name) {
     if (const auto locked = locked_.find(name); locked != locked_.end())
         entry->second.insert(entry->second.begin(), locked->second.begin(), locked->second.end());
     return entry->second;
+}
+
+const cache::Catalog& Solver::catalog() const {
+    return (own_context_ ? *own_context_ : context_).catalog();
 }
 
 void Solver::count_as_installed(const std::vector<spec::NodePtr>& roots) {
@@ -85,7 +94,14 @@ void Solver::resolve_hashes(spec::Spec& spec) const {
     if (!spec.hash.empty()) {
         spec::Spec own = spec;
         own.edges.clear();
-        const spec::NodePtr node = one_install(*store_, own).node;
+        std::vector<store::Install> cached;
+        if (store_->matching(own).empty()) {
+            for (spec::NodePtr& each : catalog().with_hash(own.hash)) {
+                if (each->satisfies(own)) cached.push_back({std::move(each)});
+            }
+        }
+        const spec::NodePtr node =
+            (cached.empty() ? one_install(*store_, own) : only_install(cached, own, {})).node;
         spec.name = node->name;
         spec.hash = node->hash;
     }
@@ -104,7 +120,7 @@ std::vector<spec::NodePtr> Solver::not_at_hand(const std::vector<spec::NodePtr>&
     if (not_at_hand_.empty()) return {};
     std::vector<spec::NodePtr> nodes = spec::postorder(roots);
     std::erase_if(nodes, [&](const spec::NodePtr& node) {
-        return !not_at_hand_.contains(node->hash) || store_->has(*node);
+        return !not_at_hand_.contains(node->hash) || store_->has(*node) || catalog().lists(*node);
     });
     return nodes;
 }

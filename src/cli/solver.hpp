@@ -48,6 +48,7 @@ private:
     using ByName = std::map<std::string, std::vector<spec::NodePtr>, std::less<>>;
 
     const std::vector<spec::NodePtr>& installed(std::string_view name);
+    [[nodiscard]] const cache::Catalog& catalog() const;
     void join_round(const std::vector<spec::Spec>& roots, std::span<const std::size_t> candidates,
                     std::vector<std::size_t>& members, solve::Solution& best);
 

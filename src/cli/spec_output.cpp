@@ -4,6 +4,7 @@
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "cache/catalog.hpp"
 #include "cli/context.hpp"
 #include "spec/format.hpp"
 #include "spec/json.hpp"
@@ -52,6 +53,7 @@ void SpecOutput::print(const std::vector<spec::NodePtr>& roots, Context& context
         options.status = [&](const spec::Node& node) {
             if (node.external) return terminal.paint(Style::green, "[e]") + "  ";
             if (store.has(node)) return terminal.paint(Style::green, "[+]") + "  ";
+            if (context.catalog().lists(node)) return terminal.paint(Style::green, "[b]") + "  ";
             return terminal.paint(Style::dim, " - ") + "  ";
         };
     }

@@ -4,6 +4,7 @@
 #include "config/defaults.hpp"
 #include "config/install_tree.hpp"
 #include "config/legacy.hpp"
+#include "config/mirrors.hpp"
 #include "config/modules.hpp"
 #include "config/section.hpp"
 #include "config/settings.hpp"

@@ -10,14 +10,9 @@ namespace {
 using Kind = Value::Kind;
 using Reuse = Concretizer::Reuse;
 
-void read_filters(const Value& map, Concretizer& settings) {
-    for (const auto& [key, specs] : {std::pair{"include", &settings.reuse_include},
-                                     std::pair{"exclude", &settings.reuse_exclude}}) {
-        const Value* listed = map.find(key);
-        if (listed == nullptr) continue;
-        specs->clear();
-        for (const Value& each : listed->one_or_more()) specs->push_back(spec_of(each));
-    }
+void read_filters(const Value& map, Concretizer::ReuseSource& source) {
+    if (const Value* specs = map.find("include")) source.include = specs_of(*specs);
+    if (const Value* specs = map.find("exclude")) source.exclude = specs_of(*specs);
 }
 
 void read_reuse(Section& section, const Value& reuse, Concretizer& settings) {
@@ -30,22 +25,24 @@ void read_reuse(Section& section, const Value& reuse, Concretizer& settings) {
     section.check_keys(reuse, {"roots", "include", "exclude", "from"});
     const Value* roots = reuse.find("roots");
     if (roots != nullptr && !roots->boolean()) settings.reuse = Reuse::dependencies;
-    read_filters(reuse, settings);
+    read_filters(reuse, settings.from_store);
+    settings.from_caches = settings.from_store;
 
     const Value* sources = reuse.find("from");
     if (sources == nullptr) return;
-    bool from_store = false;
+    settings.from_store.is_used = settings.from_caches.is_used = false;
     for (const Value& source : sources->elements()) {
         section.check_keys(source, {"type", "path", "include", "exclude"});
         const Value& type = source.required("type");
-        if (type.choice({"local", "buildcache", "external", "environment"}) == 0) {
-            from_store = true;
-            read_filters(source, settings);
+        if (type.choice({"local", "buildcache", "external", "environment"}) <= 1) {
+            auto& chosen = type.scalar == "local" ? settings.from_store : settings.from_caches;
+            chosen.is_used = true;
+            read_filters(source, chosen);
         } else if (type.scalar != "external" || source.items.size() > 1) {
             section.pass_over(type, "type: " + type.scalar);
         }
     }
-    if (!from_store) settings.reuse = Reuse::none;
+    if (!settings.from_store.is_used && !settings.from_caches.is_used) settings.reuse = Reuse::none;
 }
 
 void read_targets(Section& section, const Value& targets, Concretizer& settings) {

@@ -19,10 +19,10 @@ bool among(std::string_view words, std::string_view word) {
 constexpr std::string_view live_config_keys =
     "allow_sgid build_jobs build_stage ccache connect_timeout deprecated environments_root "
     "install_hash_length install_tree misc_cache source_archive source_cache test_stage "
-    "build_language flags license_dir shared_linking slurm";
+    "binary_index_ttl build_language flags license_dir shared_linking slurm";
 
 constexpr std::string_view idle_config_keys =
-    "additional_external_search_paths aliases binary_index_root binary_index_ttl "
+    "additional_external_search_paths aliases binary_index_root "
     "checksum concretization concurrent_packages db_lock_timeout debug "
     "develop_stage_link dirty extensions install_missing_compilers install_status installer "
     "locks package_lock_timeout sandbox ssl_certs stage_name "
@@ -30,7 +30,6 @@ constexpr std::string_view idle_config_keys =
 
 // In lower case. What is below a key follows it after a colon.
 constexpr std::string_view same_as_weft =
-    "autopush:false binary_index_ttl:600 "
     "checksum:true concurrent_packages:0 db_lock_timeout:60 debug:false dirty:false "
     "error_on_timeout:true install_missing_compilers:false "
     "install_status:true installer:new locks:true "

@@ -85,9 +85,16 @@ struct Concretizer {
     enum class Reuse { none, dependencies, all };
     enum class Duplicates { none, minimal, full };
 
+    // The store, or the binary caches.
+    struct ReuseSource {
+        bool is_used = true;
+        std::vector<spec::Spec> include;  // when not empty, only what matches one of them
+        std::vector<spec::Spec> exclude;
+    };
+
     Reuse reuse = Reuse::all;
-    std::vector<spec::Spec> reuse_include;  // when not empty, only what matches one of them
-    std::vector<spec::Spec> reuse_exclude;
+    ReuseSource from_store;
+    ReuseSource from_caches;
     bool unify = true;
     bool unify_when_possible = false;  // `unify` is then false
     bool force = false;                // an environment is solved afresh each time

@@ -66,4 +66,10 @@ inline spec::Spec spec_of(const Value& value) {
     return parsed(value, spec::Spec::parse);
 }
 
+inline std::vector<spec::Spec> specs_of(const Value& value) {
+    std::vector<spec::Spec> specs;
+    for (const Value& each : value.one_or_more()) specs.push_back(spec_of(each));
+    return specs;
+}
+
 }  // namespace weft::config

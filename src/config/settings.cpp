@@ -1,7 +1,6 @@
 #include "config/settings.hpp"
 
 #include "base/digest.hpp"
-#include "config/file_url.hpp"
 #include "config/idle.hpp"
 #include "config/legacy.hpp"
 #include "config/section.hpp"
@@ -55,26 +54,6 @@ Repo read_repo(Section& section, const Value& entry, const Home& home) {
     return repo;
 }
 
-std::string url_of(const Section& section, const Value& value) {
-    const std::string url = section.expanded(value);
-    return is_remote(url) ? url : file_url(section.path(value));
-}
-
-// A mirror's, or its `fetch` part's.
-void read_connection(Section& section, const Value& value, Mirror& mirror) {
-    if (!value.is(Kind::map)) {
-        mirror.url = url_of(section, value);
-        return;
-    }
-    section.check_keys(value, {"url", "fetch", "push", "source", "binary"},
-                       {"view", "access_pair", "profile", "endpoint_url", "access_token_variable",
-                        "include_binary", "exclude_binary", "signed", "autopush"});
-    if (const Value* url = value.find("url")) mirror.url = url_of(section, *url);
-    if (const Value* source = value.find("source")) mirror.source = source->boolean();
-    if (const Value* binary = value.find("binary")) mirror.binary = binary->boolean();
-    if (const Value* fetch = value.find("fetch")) read_connection(section, *fetch, mirror);
-}
-
 }  // namespace
 
 Settings read_settings(const Scopes& scopes) {
@@ -103,6 +82,8 @@ Settings read_settings(const Scopes& scopes) {
     if (const Value* value = root.find("build_jobs")) settings.build_jobs = value->integer(1);
     if (const Value* value = root.find("connect_timeout"))
         settings.connect_timeout = value->integer(0);
+    if (const Value* value = root.find("binary_index_ttl"))
+        settings.binary_index_ttl = value->integer(0);
     if (const Value* value = root.find("deprecated")) settings.deprecated = value->boolean();
     return settings;
 }
@@ -124,21 +105,6 @@ std::vector<Repo> read_repos(const Scopes& scopes) {
                                             .origin = entry.origin()});
     }
     return repos;
-}
-
-std::vector<Mirror> read_mirrors(const Scopes& scopes) {
-    Section section(scopes, "mirrors");
-    std::vector<Mirror> mirrors;
-    for (const Value& entry : section.root().entries()) {
-        Mirror mirror{.name = entry.key, .origin = entry.origin()};
-        read_connection(section, entry, mirror);
-        if (!mirror.url.empty()) {
-            mirrors.push_back(std::move(mirror));
-        } else if (entry.find("push") == nullptr) {
-            throw entry.error("a mirror needs 'url', 'fetch' or 'push'");
-        }
-    }
-    return mirrors;
 }
 
 }  // namespace weft::config

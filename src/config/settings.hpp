@@ -1,4 +1,4 @@
-// The `config`, `repos` and `mirrors` sections. Paths are absolute, with `$variables` expanded.
+// The `config` and `repos` sections. Paths are absolute, with `$variables` expanded.
 #pragma once
 
 #include <filesystem>
@@ -18,6 +18,7 @@ struct Settings {
     std::filesystem::path misc_cache;  // the recipe index, and what was found on the host
     int build_jobs = 16;               // a ceiling: no more are run than there are CPUs
     int connect_timeout = 30;          // seconds
+    int binary_index_ttl = 600;  // seconds for which a remote cache's index is not asked for again
     bool deprecated = false;
 };
 
@@ -35,20 +36,11 @@ struct Repo {
     Origin origin;
 };
 
-struct Mirror {
-    std::string name;
-    std::string url;  // for fetching; a folder is given as file://...
-    bool source = true;
-    bool binary = true;
-    Origin origin;
-};
-
 // Where a git repository is cloned unless its settings name a `destination`.
 std::filesystem::path default_clone(const Home& home, const Repo& repo);
 
 // Each throws an Error with the file, line and column of a mistake.
 Settings read_settings(const Scopes& scopes);
-std::vector<Repo> read_repos(const Scopes& scopes);      // in the order to search them
-std::vector<Mirror> read_mirrors(const Scopes& scopes);  // in the order to try them
+std::vector<Repo> read_repos(const Scopes& scopes);  // in the order to search them
 
 }  // namespace weft::config

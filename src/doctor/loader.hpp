@@ -6,7 +6,7 @@
 // the file names, which could be any program. A trace takes about a millisecond.
 #pragma once
 
-#include "doctor/elf.hpp"
+#include "base/elf.hpp"
 
 namespace weft::doctor {
 

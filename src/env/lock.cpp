@@ -29,46 +29,6 @@ std::string key_in(const Json& reference) {
     throw Error("a dependency has no hash");
 }
 
-// Versions 1 and 2 put a node, and each dependency, under its name.
-void move_names_inside(Json& node) {
-    if (!node.is_object() || node.size() != 1) throw Error("a node is not under its name");
-    Json inner = std::move(node.front());
-    inner["name"] = node.begin().key();
-    Json edges = Json::array();
-    for (const auto& edge : inner["dependencies"].items()) {
-        edges.emplace_back(edge.value())["name"] = edge.key();
-    }
-    inner["dependencies"] = std::move(edges);
-    node = std::move(inner);
-}
-
-void upgrade_node(Json& node, int version) {
-    if (version <= 2) move_names_inside(node);
-    if (node.contains("external")) {
-        Json& external = node["external"];
-        if (external.contains("module")) {
-            Json& modules = external["module"];
-            if (modules.is_boolean()) modules = nullptr;
-            if (modules.is_string()) modules = Json::array({modules});
-        }
-        if (!external.is_object()) node.erase("external");
-    }
-    for (Json& edge : node["dependencies"]) {
-        if (edge.contains("parameters")) continue;
-        edge["parameters"] = {{"deptypes", edge.at("type")}, {"virtuals", Json::array()}};
-        edge.erase("type");
-    }
-    if (node["dependencies"].empty()) node.erase("dependencies");
-    node["annotations"]["original_specfile_version"] = std::max(version - 1, 1);
-    if (node.contains("compiler")) {
-        const Json& compiler = node["compiler"];
-        node["annotations"]["compiler"] =
-            fmt::format("{}@={}", compiler.at("name").get<std::string>(),
-                        compiler.at("version").get<std::string>());
-        node.erase("compiler");
-    }
-}
-
 // Calls `visit` with each object by which `node` names another.
 void for_each_reference(Json& node, const auto& visit) {
     if (node.contains("dependencies")) std::ranges::for_each(node["dependencies"], visit);
@@ -101,7 +61,8 @@ private:
         roots[folder] = std::move(part.at("roots").get_ref<Json::array_t&>());
         if (part.contains("concrete_specs")) {
             for (auto& [key, node] : part["concrete_specs"].get_ref<Json::object_t&>()) {
-                if (version_ < lock_without_groups) upgrade_node(node, version_);
+                if (version_ < lock_without_groups)
+                    spec::upgrade_node(node, std::max(version_ - 1, 1));
                 if (!node.contains("hash")) node["hash"] = key;
                 hashes_[key] = node["hash"];
                 by_key_[key] = std::move(node);

@@ -3,12 +3,11 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/path_map.hpp"
 #include "env/view_members.hpp"
 
 namespace weft::env {
@@ -21,27 +20,24 @@ class Relocation {
 public:
     Relocation(const std::vector<Member>& members, const std::filesystem::path& root);
 
-    [[nodiscard]] std::string of(std::string_view text) const;
+    [[nodiscard]] std::string of(std::string_view text) const { return places_.apply(text); }
 
     // For a program, whose offsets must hold: a place is led by as many slashes as make it the
     // length of the prefix. A prefix that is shorter than its place stays.
-    [[nodiscard]] std::string in_place(std::string_view bytes) const;
+    [[nodiscard]] std::string in_place(std::string_view bytes) const {
+        return padded_places_.apply(bytes);
+    }
 
     // Rewrites the text files, ELF files and links under `folder`, which is or will be the root.
     // Warns if some ELF file still names a member's prefix.
     void rewrite(const std::filesystem::path& folder) const;
 
 private:
-    using Replacement =
-        std::function<std::string(const std::string& prefix, const std::string& place)>;
-
-    [[nodiscard]] std::string replaced(std::string_view text, const Replacement& replacement) const;
     [[nodiscard]] bool move_program(const std::filesystem::path& file) const;  // all of it?
 
     std::filesystem::path root_;
-    std::map<std::string, std::string, std::less<>> places_;  // by prefix
-    std::string common_;                                      // what all prefixes start with
-    std::set<std::size_t, std::greater<>> lengths_;           // of the prefixes
+    PathMap places_;
+    PathMap padded_places_;
 };
 
 }  // namespace weft::env

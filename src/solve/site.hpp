@@ -78,7 +78,8 @@ private:
 
     void pin(const spec::Spec& wanted);
     void pin_with_dependencies(const spec::NodePtr& node);
-    bool may_reuse(const spec::Node& node, const Package& package);
+    bool may_reuse(const spec::Node& node, const Package& package,
+                   const config::Concretizer::ReuseSource& source);
 
     void find_compilers();
     [[nodiscard]] bool has_compiler_for(std::string_view language) const;

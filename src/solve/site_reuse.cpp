@@ -16,7 +16,11 @@ bool provides_libc(const spec::Dependency& dependency) {
 
 void Site::pin(const spec::Spec& wanted) {
     for (const spec::NodePtr& node : problem_.installed(wanted.name)) {
-        if (node->hash.starts_with(wanted.hash)) pin_with_dependencies(node);
+        if (node->hash.starts_with(wanted.hash)) return pin_with_dependencies(node);
+    }
+    if (!problem_.cached) return;
+    for (const spec::NodePtr& node : problem_.cached(wanted.name)) {
+        if (node->hash.starts_with(wanted.hash)) return pin_with_dependencies(node);
     }
 }
 
@@ -46,7 +50,8 @@ bool Site::can_run(const spec::Node& node) const {
     });
 }
 
-bool Site::may_reuse(const spec::Node& node, const Package& package) {
+bool Site::may_reuse(const spec::Node& node, const Package& package,
+                     const config::Concretizer::ReuseSource& source) {
     if (node.external) return externals_.entry_for(node) != nullptr;
     if (node.variant("dev_path") != nullptr) return false;
     // Spack before 1.0 did not always record which runtime and libc a binary needs.
@@ -54,13 +59,10 @@ bool Site::may_reuse(const spec::Node& node, const Package& package) {
     // A runtime follows from the compiler, and comes out with the hash that it had.
     if (package.is_runtime && !is_root(package.name)) return false;
 
-    const config::Concretizer& settings = problem_.concretizer;
     const auto matches = [&](const spec::Spec& filter) { return node.satisfies(filter); };
-    if (!settings.reuse_include.empty() && std::ranges::none_of(settings.reuse_include, matches)) {
-        return false;
-    }
-    if (std::ranges::any_of(settings.reuse_exclude, matches)) return false;
-    return settings.reuse == config::Concretizer::Reuse::all ||
+    if (!source.include.empty() && std::ranges::none_of(source.include, matches)) return false;
+    if (std::ranges::any_of(source.exclude, matches)) return false;
+    return problem_.concretizer.reuse == config::Concretizer::Reuse::all ||
            std::ranges::none_of(roots_, matches);
 }
 
@@ -80,11 +82,15 @@ const std::vector<spec::NodePtr>& Site::candidates(Package& package) {
         if (each.external ? externals_.entry_for(each) != nullptr : !package.is_runtime)
             offer(node->second);
     }
-    if (problem_.concretizer.reuse != config::Concretizer::Reuse::none) {
-        for (const spec::NodePtr& node : problem_.installed(package.name)) {
-            if (may_reuse(*node, package)) offer(node);
+    const config::Concretizer& settings = problem_.concretizer;
+    const auto offer_from = [&](const config::Concretizer::ReuseSource& source, const auto& list) {
+        if (settings.reuse == config::Concretizer::Reuse::none || !source.is_used || !list) return;
+        for (const spec::NodePtr& node : list(package.name)) {
+            if (may_reuse(*node, package, source)) offer(node);
         }
-    }
+    };
+    offer_from(settings.from_store, problem_.installed);
+    offer_from(settings.from_caches, problem_.cached);
     return package.candidates.emplace(std::move(found));
 }
 

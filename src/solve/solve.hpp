@@ -32,7 +32,8 @@ struct SourceRef {
 };
 
 struct Problem {
-    std::vector<spec::Spec> roots;  // solved together; each `/hash` is whole and installed
+    std::vector<spec::Spec>
+        roots;  // solved together; each `/hash` is whole, and installed or cached
     Tests tests = Tests::none;
     const recipe::Catalog& catalog;
     const config::Packages& packages;
@@ -45,6 +46,8 @@ struct Problem {
     std::function<std::optional<host::Libc>(const spec::Node& compiler)> libc_of;
     // The installs of one package, in a stable order.
     std::function<std::vector<spec::NodePtr>(std::string_view name)> installed;
+    // The same, in binary caches. May be unset.
+    std::function<std::vector<spec::NodePtr>(std::string_view name)> cached;
     // The host's copies of an embedded library that has no configured external. May be unset.
     std::function<std::vector<config::External>(std::string_view name)> search_host;
     // The commit that a version's branch or tag is at now, if that can be learnt. May be unset.
@@ -62,9 +65,9 @@ struct Problem {
     // The same under other settings.
     [[nodiscard]] Problem under(const config::Packages& others,
                                 const config::Concretizer& other) const {
-        return {roots,   tests,   catalog,  others,    other,       toolchains,
-                fitted,  host,    libc_of,  installed, search_host, commit_of,
-                origins, offered, explains, patience,  supposed,    is_at_hand};
+        return {roots,   tests,    catalog,   others,   other,       toolchains, fitted,
+                host,    libc_of,  installed, cached,   search_host, commit_of,  origins,
+                offered, explains, patience,  supposed, is_at_hand};
     }
 };
 

@@ -1,4 +1,4 @@
-// Nodes out of a larger JSON document, such as a lock file. Both functions throw an Error, or one
+// Nodes out of a larger JSON document, such as a lock file. The functions throw an Error, or one
 // of the JSON library's exceptions, that does not name the file.
 #pragma once
 
@@ -15,5 +15,8 @@ nlohmann::json parse_json(std::string_view text);
 
 // A node for each element of `entries`, a list like spec.json's "nodes".
 std::vector<NodePtr> nodes_from_json(const nlohmann::json& entries);
+
+// Rewrites a node of an older spec.json, of format 1 to 4, as Spack does on reading one.
+void upgrade_node(nlohmann::json& node, int version);
 
 }  // namespace weft::spec

@@ -11,12 +11,14 @@ namespace {
 
 using spec::as_file_name;
 
+constexpr std::string_view placeholder = "__spack_path_placeholder__";
+
 // Folders that bring the root to `length` characters, named as tools that relocate expect.
 std::filesystem::path padding(const std::filesystem::path& root, std::size_t length) {
     const std::size_t used = root.native().size() + 1;
     if (length <= used) return {};
     std::string text;
-    while (text.size() < length - used) text += "__spack_path_placeholder__/";
+    while (text.size() < length - used) text.append(placeholder) += '/';
     text.resize(length - used);
     if (text.ends_with('/')) text.back() = '_';
     return text;
@@ -36,6 +38,10 @@ std::filesystem::path project(const spec::Node& node, std::string_view pattern) 
 }
 
 }  // namespace
+
+bool is_padding(std::string_view name) {
+    return !name.empty() && (placeholder.starts_with(name) || name.starts_with(placeholder));
+}
 
 std::string folder_name(const spec::Node& node) {
     return as_file_name(fmt::format("{}-{}-{}", node.name, node.version.str(), node.hash));

@@ -12,6 +12,9 @@ namespace weft::store {
 constexpr const char* own_folder = ".weft";      // in the root, and in each prefix
 constexpr const char* spacks_folder = ".spack";  // in each prefix that Spack built
 
+// Whether a folder of this name is there only to make a prefix long.
+bool is_padding(std::string_view name);
+
 // "NAME-VERSION-HASH".
 std::string folder_name(const spec::Node& node);
 // With no projection and no padding. It holds the hash, so no other node can want it.

@@ -66,8 +66,12 @@ private:
     }
 
     [[nodiscard]] bool is_new(const Node& node) const {
-        return !node.external &&
-               std::ranges::count(problem_.installed(node.name), node.hash, &Node::hash) == 0;
+        const auto is_in = [&](const auto& list) {
+            return list && std::ranges::count(list(node.name), node.hash, &Node::hash) > 0;
+        };
+        return !node.external && !is_in(problem_.installed) &&
+               (problem_.concretizer.reuse == config::Concretizer::Reuse::none ||
+                !is_in(problem_.cached));
     }
 
     bool is_solved(const Node& node) {

@@ -34,7 +34,7 @@ protected:
     static std::string show(const Plan& plan) {
         std::vector<std::string> words;
         for (const auto& step : plan) {
-            const char mark = "=e+"[static_cast<int>(step.action)];
+            const char mark = "=eb+"[static_cast<int>(step.action)];
             words.push_back(mark + step.node->name + (step.is_explicit ? "*" : ""));
         }
         return join(words, " ");
@@ -52,6 +52,15 @@ TEST_F(PlanTest, OnlyWhatIsNeededIsPlanned) {
     EXPECT_EQ(show(plan("lib z")), "=z =lib +app*");
     EXPECT_EQ(show(plan("app lib z")), "=z =lib =app*");
     EXPECT_EQ(show(plan("app lib cc")), "=cc +z =lib =app*");
+}
+
+TEST_F(PlanTest, ACachedNodeNeedsNoBuildDependencies) {
+    const auto is_installed = [](const spec::Node&) { return false; };
+    Cached cached{[](const spec::Node& n) { return n.name == "lib"; }};
+    EXPECT_EQ(show(make_plan({app}, is_installed, Scope::everything, cached)), "ecc +z blib +app*");
+    cached.with_build_dependencies = true;
+    EXPECT_EQ(show(make_plan({app}, is_installed, Scope::everything, cached)),
+              "ecc +tool +z blib +app*");
 }
 
 TEST_F(PlanTest, Scopes) {

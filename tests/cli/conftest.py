@@ -10,6 +10,7 @@ import tarfile
 import textwrap
 from pathlib import Path
 
+import cache_servers
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -136,3 +137,18 @@ def tarball(tmp_path):
 def scenario_cache(tmp_path_factory):
     """For Scenario.lay_out."""
     return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    from caching import Site  # which imports this file
+
+    top = tmp_path_factory.mktemp("b")
+    with cache_servers.keyring(top / "keys") as gpg:
+        yield Site(top, gpg)
+
+
+@pytest.fixture(scope="session")
+def registry(tmp_path_factory):
+    with cache_servers.registry(tmp_path_factory.mktemp("registry") / "root") as port:
+        yield port

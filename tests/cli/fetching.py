@@ -4,6 +4,7 @@ import hashlib
 import http.server
 import io
 import json
+import ssl
 import subprocess
 import tarfile
 import threading
@@ -52,6 +53,17 @@ class Origin:
         self.git("add", ".")
         self.git("commit", "-m", text)
         return self.git("rev-parse", "HEAD")
+
+
+def self_signed(folder, address="127.0.0.1"):
+    """A server's TLS context, and the file of its certificate."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
+    request += ["-addext", f"subjectAltName=IP:{address}"]
+    subprocess.run([*request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    return tls, certificate
 
 
 class Server(http.server.ThreadingHTTPServer):

@@ -7,7 +7,6 @@ test detects, and installing would start services on a developer's machine.
 import contextlib
 import os
 import pwd
-import shutil
 import socket
 import subprocess
 import sysconfig
@@ -17,6 +16,7 @@ import warnings
 from pathlib import Path
 
 import pytest
+from debian_archive import unpack
 
 SLURM = ["slurmctld", "slurmd", "slurm-client", "slurm-wlm-basic-plugins", "libhwloc15", "libnuma1"]
 MUNGE = ["munge", "libmunge2"]
@@ -72,19 +72,6 @@ def skip_loudly(reason, details):
     pytest.skip(reason)
 
 
-def unpack(root):
-    if not shutil.which("apt-get"):
-        pytest.skip("Slurm is taken from Debian's archive")
-    root.mkdir()
-    got = subprocess.run(
-        ["apt-get", "download", *SLURM, *MUNGE, *PMIX], cwd=root, capture_output=True
-    )
-    if got.returncode:
-        skip_loudly("the distribution's archive cannot supply Slurm", got.stderr.decode())
-    for package in root.glob("*.deb"):
-        subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
-
-
 class Cluster:
     """`env` makes a program see this cluster, whose nodes n1, n2 ... have two CPUs each."""
 
@@ -100,7 +87,7 @@ class Cluster:
 
     def lay_out(self):
         root = self.folder / "root"
-        unpack(root)
+        unpack("Slurm", [*SLURM, *MUNGE, *PMIX], root)
         libraries = root / LIBRARIES
         plugins = libraries / "slurm-wlm"
         # Slurm's programs alone get the loader and the libraries, and pass neither to a job.

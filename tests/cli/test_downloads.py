@@ -2,11 +2,9 @@
 
 import gzip
 import hashlib
-import ssl
-import subprocess
 
 import pytest
-from fetching import INSTALL, Server, installed, sha256, tar
+from fetching import INSTALL, Server, installed, self_signed, sha256, tar
 
 DATA = tar({"app-1.0/notes": "one\n", "app-1.0/sub/notes": "one\n"})
 SUM = sha256(DATA)
@@ -124,12 +122,7 @@ def test_a_manual_download(weft, app, server, tmp_path, url, place):
 
 @pytest.mark.parametrize("address, trusted", [("1", True), ("1", False), ("2", True)])
 def test_https_needs_a_trusted_certificate_for_that_host(weft, repo, tmp_path, address, trusted):
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
-    request += ["-addext", f"subjectAltName=IP:127.0.0.{address}"]
-    subprocess.run([*request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+    tls, certificate = self_signed(tmp_path, f"127.0.0.{address}")
     server = go_online(weft, Server(tls))
     repo.add("app", f'version("1.0", url="{server.url}/app-1.0.tar.gz", sha256="{SUM}")\n{INSTALL}')
     if trusted:

@@ -2,12 +2,9 @@
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-
-sys.path.append(str(Path(__file__).parents[1]))
 from module_systems import modules_home  # noqa: F401
 
 SYSTEMS = ["lmod", "modules"]

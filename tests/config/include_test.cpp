@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "config/mirrors.hpp"
 #include "config/settings.hpp"
 #include "config/when.hpp"
 #include "scratch.hpp"

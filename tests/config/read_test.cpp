@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/text.hpp"
+#include "config/mirrors.hpp"
 #include "config/scratch.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
@@ -188,10 +189,13 @@ TEST_F(Read, ReposAndMirrorsKeepTheirOrder) {
     write("high/mirrors.yaml",
           "mirrors: {z: /m, up: {push: /p}, a: {fetch: {url: 'http://h'}, source: false}}");
     const std::vector<Mirror> mirrors = read_mirrors(scopes);
-    ASSERT_EQ(mirrors.size(), 2U);
-    EXPECT_EQ(mirrors[0].url, "file:///m");
-    EXPECT_EQ(mirrors[1].url, "http://h");
-    EXPECT_FALSE(mirrors[1].source);
+    ASSERT_EQ(mirrors.size(), 3U);
+    EXPECT_EQ(mirrors[0].fetch.url, "file:///m");
+    EXPECT_EQ(mirrors[0].push.url, "file:///m");
+    EXPECT_EQ(mirrors[1].fetch.url, "");
+    EXPECT_EQ(mirrors[1].push.url, "file:///p");
+    EXPECT_EQ(mirrors[2].fetch.url, "http://h");
+    EXPECT_FALSE(mirrors[2].source);
 }
 
 TEST_F(Read, ConcretizerAndToolchains) {
@@ -203,7 +207,8 @@ TEST_F(Read, ConcretizerAndToolchains) {
 )");
     const Concretizer settings = read_concretizer(scopes);
     EXPECT_EQ(settings.reuse, Concretizer::Reuse::dependencies);
-    EXPECT_EQ(settings.reuse_exclude.at(0).name, "b");
+    EXPECT_EQ(settings.from_store.exclude.at(0).name, "b");
+    EXPECT_FALSE(settings.from_caches.is_used);
     EXPECT_TRUE(settings.generic_targets);
     EXPECT_EQ(settings.duplicates, Concretizer::Duplicates::none);
     EXPECT_EQ(settings.default_max_dupes, 3);

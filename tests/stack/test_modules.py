@@ -1,14 +1,10 @@
 """The stack's modules, loaded by the real module systems."""
 
 import json
-import sys
-from pathlib import Path
 
 import pytest
-from test_mpi import SUM
-
-sys.path.append(str(Path(__file__).parents[1]))
 from module_systems import modules_home  # noqa: F401
+from test_mpi import SUM
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/stages.hpp"
 #include "config/file_url.hpp"
+#include "config/mirrors.hpp"
 #include "config/settings.hpp"
 
 namespace weft::cli {
@@ -30,8 +31,9 @@ void clean_downloads(Context& context) {
     const fs::path cache = context.settings().source_cache;
     if (!fs::is_directory(cache)) return info("there are no downloads");
     for (const auto& mirror : context.mirrors()) {
-        if (config::is_remote(mirror.url)) continue;
-        if (std::error_code ignored; fs::equivalent(config::path_in(mirror.url), cache, ignored))
+        if (config::is_remote(mirror.fetch.url)) continue;
+        if (std::error_code ignored;
+            fs::equivalent(config::path_in(mirror.fetch.url), cache, ignored))
             throw Error(fmt::format("{} is also a mirror, so its files stay", cache.string()));
     }
     // Each download holds a byte of this.

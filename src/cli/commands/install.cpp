@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
@@ -90,10 +91,28 @@ void confirm_overwriting(const store::Store& store, const std::vector<spec::Node
     if (!installs.empty()) confirm("overwriting", "overwritten", listed(installs));
 }
 
+// "only", or "package:never,dependencies:only".
+void choose_cache_use(const std::string& text, build::BinaryOptions& options,
+                      const Arguments& args) {
+    constexpr std::array modes{"never", "auto", "only"};  // as in CacheUse
+    for (const std::string_view part : split(text, ',')) {
+        const auto [whom, mode] = split_once(part, ':').value_or(std::pair{"", part});
+        const auto* found = std::ranges::find(modes, mode);
+        if (found == modes.end() || !(whom.empty() || whom == "package" || whom == "dependencies"))
+            throw args.misuse(
+                "--use-buildcache takes auto, only or never, each perhaps after package: or "
+                "dependencies:");
+        const auto use = static_cast<build::CacheUse>(found - modes.begin());
+        if (whom != "dependencies") options.for_roots = use;
+        if (whom != "package") options.for_dependencies = use;
+    }
+}
+
 int run_install(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::vector<std::string> files;
     std::string only;
+    std::string cache_use;
     bool add = false;
     bool yes = false;
     bool only_locked = false;
@@ -119,6 +138,20 @@ int run_install(Arguments& args, Context& context) {
     args.flag("--only-concrete", only_locked,
               "install what the environment has locked; solve nothing");
     args.exclusive({"--add", "--only-concrete"});
+    args.flag(
+        "--cache-only", [&] { cache_use = "only"; }, "install from binary caches alone");
+    args.flag(
+        "--no-cache", [&] { cache_use = "never"; }, "build all from source");
+    args.flag(
+        "--use-cache", [] {}, "build only what no cache has, which is the default");
+    args.option("--use-buildcache", "MODE", cache_use,
+                "auto, only or never; or as in package:never,dependencies:only");
+    args.exclusive({"--cache-only", "--no-cache", "--use-cache", "--use-buildcache"});
+    args.flag("--include-build-deps", options.binaries.with_build_dependencies,
+              "also install what built the cached packages");
+    args.flag(
+        "--no-check-signature", [&] { options.binaries.check_signatures = false; },
+        "accept binary packages that no trusted key has signed");
     add_build_options(args, options, solving);
     args.positional("SPEC", words, "what to install; in an environment, by default all of it");
     args.parse();
@@ -126,6 +159,7 @@ int run_install(Arguments& args, Context& context) {
                                 std::ranges::none_of(words, is_spec_file);
     if (words.empty() && files.empty() && !in_environment)
         throw args.misuse("name a package to install");
+    choose_cache_use(cache_use, options.binaries, args);
     if (only == "package") options.scope = build::Scope::packages;
     if (only == "dependencies") options.scope = build::Scope::dependencies;
     if (slurm) options.slurm = slurm_options(context, options.local.jobs);

@@ -9,6 +9,7 @@
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
 #include "config/file_url.hpp"
+#include "config/mirrors.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
 
@@ -19,13 +20,6 @@ using config::Value;
 
 constexpr const char* mirror_scope_help =
     "change this scope, and not the environment or the user's";
-
-// A folder is made absolute, since it is typed here and read from elsewhere.
-std::string mirror_url(const std::string& text) {
-    if (config::is_remote(text) || text.starts_with("file:/") || text.find_first_of("$~") == 0)
-        return text;
-    return config::file_url(fs::absolute(text).lexically_normal());
-}
 
 int run_mirror_create(Arguments& args, Context& context) {
     std::vector<std::string> words;
@@ -80,8 +74,8 @@ int run_mirror_verify(Arguments& args, Context& context) {
     if (!chosen.empty()) job.places.mirrors.clear();
     for (const std::string& text : chosen) {
         const auto named = std::ranges::find(context.mirrors(), text, &config::Mirror::name);
-        job.places.mirrors.push_back(named != context.mirrors().end() ? named->url
-                                                                      : mirror_url(text));
+        job.places.mirrors.push_back(named != context.mirrors().end() ? named->fetch.url
+                                                                      : config::mirror_url(text));
     }
     if (job.places.mirrors.empty()) throw Error("no mirror has sources", "name one with -d");
 
@@ -108,19 +102,47 @@ int run_mirror_add(Arguments& args, Context& context) {
     std::string type;
     std::string name;
     std::string url;
+    std::optional<bool> is_signed;
+    bool autopush = false;
+    std::string user;
+    std::string user_variable;
+    std::string password_variable;
     args.example("weft mirror add site /shared/mirror");
+    args.example("weft mirror add --unsigned scratch /scratch/cache");
     args.option("--scope", "NAME", scope, mirror_scope_help);
     args.choice("--type", {"source", "binary"}, type, "use it for these only");
+    args.flag(
+        "--signed", [&] { is_signed = true; }, "its binaries are signed, as by default");
+    args.flag(
+        "--unsigned", [&] { is_signed = false; }, "neither sign nor check its binaries");
+    args.flag("--autopush", autopush, "push each package that is built");
+    args.option("--oci-username", "USER", user, "who to be at the registry");
+    args.option("--oci-username-variable", "VAR", user_variable, "the variable that says who");
+    args.option("--oci-password-variable", "VAR", password_variable,
+                "the variable that holds the password or token");
+    args.exclusive({"--signed", "--unsigned"});
+    args.exclusive({"--oci-username", "--oci-username-variable"});
     args.positional("NAME", name, "what to call it", Presence::required);
     args.positional("URL", url, "its URL or folder", Presence::required);
     args.parse();
     if (name.empty() || url.empty()) throw args.misuse("a mirror needs a name and a URL");
 
-    Value entry = Value::of(mirror_url(url));
-    if (!type.empty()) {
-        entry = Value::map({std::move(entry).named("url"),
-                            Value::of("false").named(type == "source" ? "binary" : "source")});
+    if (password_variable.empty() != (user.empty() && user_variable.empty()))
+        throw args.misuse("a user name and --oci-password-variable go together");
+
+    Value entry = Value::map({Value::of(config::mirror_url(url)).named("url")});
+    auto& keys = entry.items;
+    if (!type.empty())
+        keys.push_back(Value::of("false").named(type == "source" ? "binary" : "source"));
+    if (is_signed) keys.push_back(Value::of(*is_signed ? "true" : "false").named("signed"));
+    if (autopush) keys.push_back(Value::of("true").named("autopush"));
+    if (!password_variable.empty()) {
+        const Value id = user.empty() ? Value::of(user_variable).named("id_variable")
+                                      : Value::of(user).named("id");
+        keys.push_back(Value::map({id, Value::of(password_variable).named("secret_variable")})
+                           .named("access_pair"));
     }
+    if (keys.size() == 1) entry = Value(keys.front());
     const auto place = config::place_of(config::scope_named(context.scopes(), scope));
     config::edit_section(place, "mirrors", [&](config::Document& document) {
         if (const Value* old = document.find({"mirrors", name}))
@@ -167,8 +189,9 @@ int run_mirror_list(Arguments& args, Context& context) {
     if (!scope.empty()) scopes.list = {config::scope_named(context.scopes(), scope)};
     std::vector<std::vector<std::string>> rows;
     for (const auto& mirror : config::read_mirrors(scopes)) {
+        const std::string& url = mirror.fetch.url.empty() ? mirror.push.url : mirror.fetch.url;
         rows.push_back({mirror.name, fmt::format("[{}{}] {}", mirror.source ? 's' : ' ',
-                                                 mirror.binary ? 'b' : ' ', mirror.url)});
+                                                 mirror.binary ? 'b' : ' ', url)});
     }
     if (rows.empty()) info("No mirrors configured");
     fmt::print("{}", table(rows));

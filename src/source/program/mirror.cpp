@@ -5,6 +5,7 @@
 
 #include "base/file.hpp"
 #include "base/lock.hpp"
+#include "base/text.hpp"
 #include "source/program/checkout.hpp"
 #include "source/program/obtain.hpp"
 #include "source/program/pack.hpp"

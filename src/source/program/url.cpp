@@ -34,6 +34,20 @@ Url Url::parse(const std::string& text) {
     return {part(CURLUPART_SCHEME), host, part(CURLUPART_PORT), part(CURLUPART_PATH)};
 }
 
+std::string resolve_url(const std::string& base, const std::string& reference) {
+    const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+    char* whole = nullptr;
+    if (curl_url_set(url.get(), CURLUPART_URL, base.c_str(), 0) == CURLUE_OK &&
+        curl_url_set(url.get(), CURLUPART_URL, reference.c_str(), 0) == CURLUE_OK) {
+        curl_url_get(url.get(), CURLUPART_URL, &whole, 0);
+    }
+    return adopt(whole);
+}
+
+std::string url_escaped(const std::string& text) {
+    return adopt(curl_easy_escape(nullptr, text.c_str(), 0));
+}
+
 std::optional<std::filesystem::path> local_path(const std::string& address) {
     for (const std::string_view start : {"file://localhost", "file://", "file:"}) {
         if (address.starts_with(start)) {
@@ -49,15 +63,6 @@ std::string file_name(std::string_view address) {
     // SourceForge ends its links so.
     if (address.ends_with("/download")) address = address.substr(0, address.rfind('/'));
     return std::string(address.substr(address.rfind('/') + 1));
-}
-
-std::string without_credentials(std::string address) {
-    const auto mark = address.find("://");
-    if (mark == npos) return address;
-    const auto start = mark + 3;
-    const auto at = address.rfind('@', address.find('/', start));
-    if (at != npos && at >= start) address.erase(start, at + 1 - start);
-    return address;
 }
 
 std::string join_url(std::string_view base, std::string_view path) {

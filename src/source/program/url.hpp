@@ -16,16 +16,22 @@ struct Url {
     std::string path;
 
     [[nodiscard]] static Url parse(const std::string& text);
+    [[nodiscard]] bool has_server_of(const Url& other) const {
+        return host == other.host && port == other.port;
+    }
 };
+
+// Where `reference`, found in what `base` answered, leads. Empty if it is no URL.
+[[nodiscard]] std::string resolve_url(const std::string& base, const std::string& reference);
+
+// As a value in a query.
+[[nodiscard]] std::string url_escaped(const std::string& text);
 
 // The file that a plain path or a file: URL names; empty for any other URL.
 [[nodiscard]] std::optional<std::filesystem::path> local_path(const std::string& address);
 
 // The last part of its path.
 [[nodiscard]] std::string file_name(std::string_view address);
-
-// Fit to be shown: without a user name or password.
-[[nodiscard]] std::string without_credentials(std::string address);
 
 [[nodiscard]] std::string join_url(std::string_view base, std::string_view path);
 

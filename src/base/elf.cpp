@@ -1,4 +1,4 @@
-#include "doctor/elf.hpp"
+#include "base/elf.hpp"
 
 #include <link.h>
 
@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 
-namespace weft::doctor {
+namespace weft {
 namespace {
 
 using Segment = ElfW(Phdr);
@@ -32,6 +32,10 @@ std::string string_at(std::string_view bytes, std::size_t offset) {
     return std::string(bytes.substr(0, bytes.find('\0')));
 }
 
+Elf::Span span_of(std::string_view part, std::string_view bytes) {
+    return {static_cast<std::size_t>(part.data() - bytes.data()), part.size()};
+}
+
 std::string build_id_in(std::string_view notes, std::size_t alignment) {
     const auto aligned = [&](std::size_t size) {
         return (size + alignment - 1) & ~(alignment - 1);
@@ -49,7 +53,7 @@ std::string build_id_in(std::string_view notes, std::size_t alignment) {
 void read_dynamic(std::string_view bytes, std::string_view table,
                   const std::vector<Segment>& segments, Elf& elf) {
     std::vector<ElfW(Dyn)> entries;
-    std::string_view strings;
+    std::string_view strings = bytes.substr(bytes.size());
     for (std::size_t offset = 0;; offset += sizeof(ElfW(Dyn))) {
         const auto& entry = entries.emplace_back(struct_at<ElfW(Dyn)>(table, offset));
         if (entry.d_tag == DT_NULL) break;
@@ -60,32 +64,16 @@ void read_dynamic(std::string_view bytes, std::string_view table,
                 strings = bytes_from(bytes, segment.p_offset + inside);
         }
     }
-    for (const auto& entry : entries) {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const auto& entry = entries[i];
         if (entry.d_tag == DT_NEEDED) elf.needed.push_back(string_at(strings, entry.d_un.d_val));
         if (entry.d_tag == DT_SONAME) elf.soname = string_at(strings, entry.d_un.d_val);
+        if (entry.d_tag != DT_RPATH && entry.d_tag != DT_RUNPATH) continue;
+        const std::string_view rest = bytes_from(strings, entry.d_un.d_val);
+        elf.run_paths.push_back({span_of(rest.substr(0, rest.find('\0')), bytes),
+                                 span_of(table, bytes).offset + i * sizeof entry,
+                                 entry.d_tag == DT_RPATH});
     }
-}
-
-std::optional<Elf> parse_elf(std::string_view bytes) {
-    constexpr int word_size = sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32;
-    const auto header = struct_at<ElfW(Ehdr)>(bytes, 0);
-    if (!bytes.starts_with(ELFMAG) || header.e_ident[EI_CLASS] != word_size ||
-        (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
-        return std::nullopt;
-    }
-    std::vector<Segment> segments(header.e_phnum);
-    for (std::size_t i = 0; i < segments.size(); ++i)
-        segments[i] = struct_at<Segment>(bytes, header.e_phoff + i * sizeof(Segment));
-
-    Elf elf{.machine = header.e_machine};
-    for (const Segment& segment : segments) {
-        const auto content = bytes_from(bytes, segment.p_offset).substr(0, segment.p_filesz);
-        if (segment.p_type == PT_INTERP) elf.interpreter = string_at(content, 0);
-        if (segment.p_type == PT_DYNAMIC) read_dynamic(bytes, content, segments, elf);
-        if (segment.p_type == PT_NOTE && elf.build_id.empty())
-            elf.build_id = build_id_in(content, segment.p_align == 8 ? 8 : 4);
-    }
-    return elf;
 }
 
 std::optional<MappedFile> map_if_readable(const fs::path& file) {
@@ -99,16 +87,42 @@ std::optional<MappedFile> map_if_readable(const fs::path& file) {
 
 }  // namespace
 
+std::optional<Elf> Elf::parse(std::string_view bytes) {
+    constexpr int word_size = sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32;
+    const auto header = struct_at<ElfW(Ehdr)>(bytes, 0);
+    if (!bytes.starts_with(ELFMAG) || header.e_ident[EI_CLASS] != word_size ||
+        (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
+        return std::nullopt;
+    }
+    std::vector<Segment> segments(header.e_phnum);
+    for (std::size_t i = 0; i < segments.size(); ++i)
+        segments[i] = struct_at<Segment>(bytes, header.e_phoff + i * sizeof(Segment));
+
+    Elf elf{.machine = header.e_machine};
+    for (const Segment& segment : segments) {
+        const auto content = bytes_from(bytes, segment.p_offset).substr(0, segment.p_filesz);
+        if (segment.p_type == PT_LOAD) elf.loaded.push_back(span_of(content, bytes));
+        if (segment.p_type == PT_INTERP) {
+            elf.interpreter = string_at(content, 0);
+            elf.interpreter_room = span_of(content, bytes);
+        }
+        if (segment.p_type == PT_DYNAMIC) read_dynamic(bytes, content, segments, elf);
+        if (segment.p_type == PT_NOTE && elf.build_id.empty())
+            elf.build_id = build_id_in(content, segment.p_align == 8 ? 8 : 4);
+    }
+    return elf;
+}
+
 std::optional<Elf> Elf::read(const fs::path& file) {
     const auto content = map_if_readable(file);
-    return content ? parse_elf(content->bytes()) : std::nullopt;
+    return content ? Elf::parse(content->bytes()) : std::nullopt;
 }
 
 std::string identity_of(const fs::path& file) {
     const auto content = map_if_readable(file);
     if (!content) return {};
     const std::string_view bytes = content->bytes();
-    if (const auto elf = parse_elf(bytes); elf && !elf->build_id.empty())
+    if (const auto elf = Elf::parse(bytes); elf && !elf->build_id.empty())
         return "build-id:" + elf->build_id;
     const std::size_t end = std::min<std::size_t>(bytes.size(), 1 << 20);
     Hasher hasher;
@@ -116,4 +130,4 @@ std::string identity_of(const fs::path& file) {
     return "ends:" + hex(hasher.update(bytes.substr(bytes.size() - end)).finish());
 }
 
-}  // namespace weft::doctor
+}  // namespace weft

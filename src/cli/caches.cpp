@@ -1,0 +1,145 @@
+#include "cli/caches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include "base/layout.hpp"
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "build/install.hpp"
+#include "build/stage.hpp"
+#include "cache/catalog.hpp"
+#include "cli/context.hpp"
+#include "config/file_url.hpp"
+#include "config/settings.hpp"
+#include "config/solver_settings.hpp"
+#include "store/locks.hpp"
+
+namespace weft::cli {
+namespace {
+
+std::filesystem::path keyring_folder(Context& context) {
+    return std::filesystem::absolute(
+        get_env("WEFT_GNUPGHOME").value_or(context.scopes().home.data / "gpg"));
+}
+
+cache::Remote push_remote(const config::Mirror& mirror) {
+    if (mirror.push.url.empty())
+        throw Error(mirror.origin,
+                    fmt::format("the mirror {} has no place to push to", mirror.name));
+    return cache::Remote::of(mirror, mirror.push);
+}
+
+void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
+    if (nodes.empty()) return;
+    const auto packages = config::read_packages(context.scopes());
+    const auto hashes = build::Worker(context.index(), packages, context.store()).withheld(nodes);
+    std::erase_if(nodes, [&](const spec::NodePtr& node) {
+        if (std::ranges::count(hashes, node->hash) == 0) return false;
+        info(node->name + " may not be redistributed, so only --private pushes it");
+        return true;
+    });
+}
+
+}  // namespace
+
+cache::Service& Context::cache_service() {
+    return once(cache_service_, [&] {
+        return cache::Service(layout().cache_program(),
+                              {keyring_folder(*this), layout().python() / "spack/hooks/sbang.sh",
+                               settings().connect_timeout});
+    });
+}
+
+// A solve can do without caches, so a mistake among the mirrors does not stop it.
+const cache::Catalog& Context::catalog() {
+    return once(catalog_, [&] {
+        std::vector<config::Mirror> usable;
+        try {
+            usable = mirrors();
+        } catch (const Error& error) {
+            warn(fmt::format("no binary cache is used: {}", error.what()));
+        }
+        return cache::Catalog(usable, cache_service(), catalog_folder(*this),
+                              settings().binary_index_ttl);
+    });
+}
+
+cache::Keyring keyring_of(Context& context) {
+    return cache::Keyring(keyring_folder(context));
+}
+
+std::filesystem::path catalog_folder(Context& context) {
+    return context.settings().misc_cache / "binary-caches";
+}
+
+config::Mirror mirror_named(Context& context, const std::string& text) {
+    const auto& mirrors = context.mirrors();
+    if (const auto named = std::ranges::find(mirrors, text, &config::Mirror::name);
+        named != mirrors.end()) {
+        return *named;
+    }
+    // Or a mistyped name would make a folder.
+    if (text.find('/') == std::string::npos && text != "." && text != "..") {
+        throw Error(fmt::format("no mirror is called '{}'", text),
+                    fmt::format("see `weft mirror list`, or write ./{} for a folder", text));
+    }
+    const config::Connection place{config::mirror_url(text)};
+    for (const config::Mirror& mirror : mirrors) {
+        if (mirror.push.url == place.url) return mirror;  // for its credentials
+    }
+    return {without_credentials(text), place, place};
+}
+
+void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::NodePtr> nodes,
+             PushRequest request) {
+    const cache::Remote remote = push_remote(mirror);
+    cache::PushOptions& options = request.options;
+    if (options.jobs == 0) options.jobs = build::default_jobs(context.settings().build_jobs);
+    options.scratch = build::choose_stage_root(context.settings().build_stage);
+
+    if (request.is_signed.value_or(remote.is_signed || !request.key.empty())) {
+        if (remote.is_registry())
+            throw Error("packages in a registry are checked by digest, and cannot be signed");
+        const cache::Keyring keyring = keyring_of(context);
+        const cache::Key key = keyring.signing_key(request.key);
+        options.key = key.fingerprint;
+        cache::publish_keys(context.cache_service(), remote, keyring, {key});
+    }
+    std::erase_if(nodes, [&](const spec::NodePtr& node) { return !mirror.push.admits(*node); });
+    if (!request.is_private) leave_out_withheld(context, nodes);
+
+    const auto in_use =
+        nodes.empty() ? std::nullopt : store::try_lock_to_use(context.store(), nodes);
+    if (!in_use && !nodes.empty())
+        throw Error("another weft is removing or replacing one of these packages");
+    const auto pushed =
+        cache::push(context.cache_service(), remote, nodes, context.store(), options);
+    for (const auto& [message, hint] : pushed.failures) print_error("cannot push " + message, hint);
+    info(fmt::format(
+        "{} pushed to {}{}", plural(pushed.added, "package"), mirror.name,
+        pushed.skipped == 0 ? "" : fmt::format(", which had {} already", pushed.skipped)));
+    if (request.update_index) update_index_of(context, mirror);
+    if (!pushed.failures.empty())
+        throw Error(plural(pushed.failures.size(), "package") + " could not be pushed");
+}
+
+void update_index_of(Context& context, const config::Mirror& mirror) {
+    const std::size_t count = cache::update_index(context.cache_service(), push_remote(mirror));
+    cache::Catalog::forget(catalog_folder(context), cache::Remote::of(mirror, mirror.fetch));
+    info(fmt::format("the index of {} lists {}", mirror.name, plural(count, "package")));
+}
+
+void autopush(Context& context, const std::vector<spec::NodePtr>& built) {
+    if (built.empty()) return;
+    for (const config::Mirror& mirror : context.mirrors()) {
+        if (!mirror.binary || !mirror.autopush) continue;
+        try {
+            push_to(context, mirror, built, {.options = {.force = true, .jobs = 0}});
+        } catch (const Error& error) {
+            warn(fmt::format("cannot push to {}: {}", mirror.name, error.what()));
+        }
+    }
+}
+
+}  // namespace weft::cli
