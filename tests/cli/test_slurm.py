@@ -444,3 +444,17 @@ def test_mistakes_are_refused_before_anything_is_solved(weft, tmp_path):
     assert f"{file}:3" in result.stderr and "--mem=16G" in result.stderr
     (tmp_path / "order.json").write_text('{"version": 2}')
     assert "reads only 1" in weft("run-job", tmp_path, status=1).stderr
+
+
+def test_cached_packages_are_unpacked_here_and_jobs_build_on_them(site, tmp_path):
+    site.add("base")
+    site.add("middle", "base")
+    site.add("top", "middle")
+    site.weft("config", "add", f"config:build_stage:[{tmp_path}/stage]")
+    site.weft("mirror", "add", "--unsigned", "site", tmp_path / "cache")
+    site.weft("install", "middle")
+    site.weft("buildcache", "push", "--only", "package", "site", "middle")
+    site.weft("uninstall", "-y", "--all")
+    site.finish(site.start("top"))
+    assert [build.name for build in site.builds("built") if build.job != "-"] == ["base", "top"]
+    assert site.names_installed() == ["base", "middle", "top"]
