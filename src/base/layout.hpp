@@ -26,6 +26,9 @@ struct Layout {
     [[nodiscard]] std::filesystem::path share() const { return root / "share/weft"; }
     [[nodiscard]] std::filesystem::path python() const { return share() / "python"; }
     [[nodiscard]] std::filesystem::path worker() const { return python() / "weft_worker"; }
+    [[nodiscard]] std::filesystem::path sbang_script() const {
+        return python() / "spack/hooks/sbang.sh";
+    }
     [[nodiscard]] std::filesystem::path recipes() const { return share() / "recipes"; }
 };
 

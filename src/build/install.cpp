@@ -15,6 +15,7 @@
 #include "build/slurm/executor.hpp"
 #include "build/stage.hpp"
 #include "store/locks.hpp"
+#include "store/receipt.hpp"
 
 namespace weft::build {
 namespace {
@@ -53,6 +54,7 @@ std::vector<spec::NodePtr> to_replace(const std::vector<spec::NodePtr>& roots,
         return options.scope == (holds(roots, *node) ? Scope::dependencies : Scope::packages);
     });
     for (const auto& node : nodes) {
+        std::ignore = store::read_receipt(store.metadata(*node), node);  // it refuses a newer format
         if (store::try_lock_to_replace(in_use, *node)) continue;
         throw Error(fmt::format("another weft is using {}, which must be built again", node->name),
                     "try again when it has finished");
@@ -65,6 +67,7 @@ std::set<std::string> wanted_from_source(const std::vector<spec::NodePtr>& roots
                                          const std::vector<spec::NodePtr>& replaced,
                                          const InstallOptions& options) {
     std::set<std::string> hashes = options.local.tested;
+    if (options.repairs) return hashes;
     for (const auto& node : replaced) hashes.insert(node->hash);
     if (options.stop.before.empty() && options.stop.after.empty()) return hashes;
     for (const auto& root : roots) hashes.insert(root->hash);

@@ -23,6 +23,7 @@ struct InstallOptions {
     bool fail_fast = false;
     bool verbose = false;
     bool overwrite = false;    // build the roots even if they are installed
+    bool repairs = false;      // then a cached copy will do as well as a build
     bool keep_prefix = false;  // of a build that fails, unless an old install returns to it
     Stop stop;                 // for the roots
     std::set<std::string, std::less<>> implicit;   // roots, by hash, that count as dependencies

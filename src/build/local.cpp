@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 
 #include <future>
 #include <nlohmann/json.hpp>
@@ -13,12 +14,13 @@
 #include "build/fetch.hpp"
 #include "build/line_reader.hpp"
 #include "build/stage.hpp"
+#include "store/manifest.hpp"
 #include "store/replacing.hpp"
 
 namespace weft::build {
 
-// Unpacks, runs the worker, has the result inspected, and copies what is worth keeping from the
-// stage to the prefix.
+// Unpacks, runs the worker, has the result inspected, copies what is worth keeping from the stage
+// to the prefix, and seals that.
 class LocalExecutor::Build final : public Task {
 public:
     Build(LocalExecutor& executor, spec::NodePtr node, Jobserver::Token slot, int lock_fd)
@@ -41,7 +43,7 @@ public:
     }
 
     [[nodiscard]] int poll_fd() const override {
-        if (inspection_.valid()) return -1;
+        if (finishing_.valid()) return finished_.get();
         return keeper_ ? keeper_->poll_fd() : unpacker_->poll_fd();
     }
 
@@ -50,7 +52,7 @@ public:
     }
 
     News advance() override {
-        if (inspection_.valid()) return follow_inspector();
+        if (finishing_.valid()) return follow_finisher();
         return keeper_ ? follow_worker() : follow_unpacker();
     }
 
@@ -90,6 +92,7 @@ private:
         command.out = command.err = log.get();
         executor_.jobserver_.share_with(command);
         if (!executor_.ccache_.empty()) (*command.env)["SPACK_CCACHE_BINARY"] = executor_.ccache_;
+        if (executor_.sandbox_) executor_.sandbox_->confine(command, node_, stage_.path);
         keeper_.emplace(executor_.launcher_, command, lock_fd_, *slot_);
         events_ = LineReader(std::move(events.read));
         output_ = LineReader(open_to_read(stage_.log()));
@@ -114,30 +117,43 @@ private:
             news.failure = explain(*status);
         } else if (!stopped_.empty()) {
             news.stopped = stopped_;
-        } else if (executor_.inspector_.knows(*node_)) {
-            inspection_ = std::async(std::launch::async, &Inspector::inspect, &executor_.inspector_,
-                                     node_, stage_.log());
-            news.phases.emplace_back("inspect");
-            news.done = false;
         } else {
-            finish(news);
+            if (executor_.inspector_.knows(*node_)) news.phases.emplace_back("inspect");
+            news.done = false;
+            start_finisher();
         }
         return news;
     }
 
-    News follow_inspector() {
-        if (inspection_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
-        News news = inspection_.get();
-        if (!news.failure) finish(news);
+    // On a thread, since it reads the whole prefix. Its end closes a pipe, which can be polled.
+    void start_finisher() {
+        Pipe pipe = Pipe::open();
+        finished_ = std::move(pipe.read);
+        finishing_ = std::async(std::launch::async, [this, end = std::move(pipe.write)]() mutable {
+            const Fd closed_on_return = std::move(end);
+            return finish();
+        });
+    }
+
+    [[nodiscard]] News finish() const {
+        const Inspector& inspector = executor_.inspector_;
+        News news =
+            inspector.knows(*node_) ? inspector.inspect(node_, stage_.log()) : News{.done = true};
+        if (news.failure) return news;
+        keep_records();
+        note_develop_files(*node_, executor_.store_);
+        inspector.record_footing(node_, news);
+        store::seal(executor_.store_.prefix(*node_));
         return news;
     }
 
-    void finish(News& news) {
+    News follow_finisher() {
+        if (pollfd watched{finished_.get(), POLLIN, 0}; ::poll(&watched, 1, 0) <= 0) return {};
+        News news = finishing_.get();
+        if (news.failure) return news;
         news.usage = keeper_->usage();
-        keep_records();
-        note_develop_files(*node_, executor_.store_);
-        executor_.inspector_.record_footing(node_, news);
         if (!executor_.options_.keep_stage && !is_developed()) remove_stage(news);
+        return news;
     }
 
     [[nodiscard]] Failure explain(const ExitStatus& status) const {
@@ -187,13 +203,14 @@ private:
     Stage stage_;
     std::optional<Fetch> unpacker_;
     std::optional<Launcher::Run> keeper_;
-    std::future<News> inspection_;
     LineReader events_;
     LineReader output_;
     bool announced_ = false;
     std::string phase_;
     std::string stopped_;
     std::optional<RecipeFailed> complaint_;
+    Fd finished_;
+    std::future<News> finishing_;  // last, so that its thread ends first
 };
 
 LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Worker& worker,
@@ -205,7 +222,13 @@ LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Work
       options_(std::move(options)),
       jobserver_(options_.jobs) {
     if (nodes.empty()) return;
-    if (options_.find_ccache) ccache_ = options_.find_ccache();
+    config::Sandbox& limits = options_.sandbox;
+    limits.allow_network &= !options_.insists_on_sandbox;
+    if (limits.enable || options_.insists_on_sandbox) {
+        sandbox_.emplace(limits, Layout::of_this_program(), store);
+    } else if (options_.find_ccache) {
+        ccache_ = options_.find_ccache();
+    }
     stage_root_ = choose_stage_root(options_.stage_roots);
     sources_ = worker.sources(nodes);
 }

@@ -8,6 +8,7 @@
 #include "build/inspector.hpp"
 #include "build/jobserver.hpp"
 #include "build/launcher.hpp"
+#include "build/sandbox.hpp"
 #include "build/worker.hpp"
 
 namespace weft::build {
@@ -18,6 +19,8 @@ struct LocalOptions {
     bool keep_stage = false;  // after a build that succeeds; a failed one always keeps its stage
     bool restage = true;      // false goes on in a stage that an earlier command left
     bool dirty = false;
+    bool insists_on_sandbox = false;  // whatever `sandbox` says, and with no network
+    config::Sandbox sandbox;
     bool skip_patch = false;            // in a developer's folder
     std::map<std::string, Stop> stops;  // by hash
     std::set<std::string> tested;       // the hashes of the nodes whose builds run their tests
@@ -51,6 +54,7 @@ private:
     LocalOptions options_;
     Jobserver jobserver_;
     Launcher launcher_;
+    std::optional<Sandbox> sandbox_;
     std::filesystem::path ccache_;
     std::filesystem::path stage_root_;
     std::map<std::string, Worker::Sources> sources_;

@@ -71,12 +71,20 @@ struct Catalog::Part {
 
     [[nodiscard]] fs::path file() const { return stem.string() + ".sqlite"; }
 
+    [[nodiscard]] Json request(const std::string& known) const {
+        return {{"do", "refresh"}, {"remote", remote}, {"known", known}, {"file", file()}};
+    }
+
     // A copy that is lost or damaged is made again.
-    void open() {
+    void open(Service& service) {
         index.reset();
         try {
-            if (!stamp.digests.empty()) index.emplace(store::Index::open(file()));
-            if (stamp.digests.empty() || index->is_filled()) return;
+            if (stamp.digests.empty()) return;
+            index.emplace(store::Index::open(file())).when_damaged([this, &service] {
+                Service::Call(service, request("")).finish();
+                return store::Index::open(file());
+            });
+            if (index->is_filled()) return;
         } catch (const store::sqlite::Unusable&) {  // NOLINT(bugprone-empty-catch): see below
         }
         index.reset();
@@ -94,7 +102,7 @@ Catalog::Catalog(const std::vector<config::Mirror>& mirrors, Service& service,
         const fs::path stem = stem_of(folder, remote);
         Part& part =
             *parts_.emplace_back(new Part{std::move(remote), mirror.fetch, stem, read_stamp(stem)});
-        part.open();
+        part.open(service);
 
         Stamp& stamp = part.stamp;
         const std::string files = identity_of_indexes(part.remote);
@@ -103,10 +111,7 @@ Catalog::Catalog(const std::vector<config::Mirror>& mirrors, Service& service,
         stamp.files = files;
         stamp.time = now;
         stamp.is_silent = false;
-        const Json request{{"do", "refresh"},
-                           {"remote", part.remote},
-                           {"known", stamp.digests},
-                           {"file", part.file()}};
+        const Json request = part.request(stamp.digests);
         calls.emplace_back(std::piecewise_construct, std::tie(part), std::tie(service, request));
     }
     for (auto& [part, call] : calls) {
@@ -122,7 +127,7 @@ Catalog::Catalog(const std::vector<config::Mirror>& mirrors, Service& service,
                 if (!part.remote.folder()) write_stamp(part.stem, part.stamp);
                 throw;
             }
-            part.open();
+            part.open(service);
             write_stamp(part.stem, part.stamp);
         } catch (const Error& error) {
             is_in_doubt_ = true;

@@ -2,6 +2,7 @@
 
 #include "base/file.hpp"
 #include "store/layout.hpp"
+#include "store/sbang.hpp"
 
 namespace weft::cache {
 
@@ -21,7 +22,7 @@ Roots Roots::of(const fs::path& prefix) {
         root = root.parent_path();
     }
     while (store::is_padding(root.filename().native())) root = root.parent_path();
-    Roots roots{root, root / "bin/sbang"};
+    Roots roots{root, store::sbang_in(root)};
     for (const fs::path& folder : prefix.lexically_relative(root)) {
         if (!store::is_padding(folder.native())) break;
         roots.padded /= folder;

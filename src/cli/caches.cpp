@@ -45,9 +45,9 @@ void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
 
 cache::Service& Context::cache_service() {
     return once(cache_service_, [&] {
-        return cache::Service(layout().cache_program(),
-                              {keyring_folder(*this), layout().python() / "spack/hooks/sbang.sh",
-                               settings().connect_timeout});
+        return cache::Service(
+            layout().cache_program(),
+            {keyring_folder(*this), layout().sbang_script(), settings().connect_timeout});
     });
 }
 

@@ -17,6 +17,7 @@ store::Store& Context::store() {
                                .access = access_from(scopes(), tree.allow_sgid)};
         for (auto& [when, pattern, where] : tree.projections)
             options.projections.push_back({std::move(when), std::move(pattern), std::move(where)});
+        options.mends_index = true;
         return store::Store(root, options);
     });
 }

@@ -23,6 +23,7 @@ void apply_settings(Context& context, build::LocalOptions& local) {
     if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
     local.stage_roots = settings.build_stage;
     local.find_ccache = [&context] { return config::find_ccache(context.scopes()); };
+    local.sandbox = config::read_sandbox(context.scopes());
     local.source_program = context.layout().source_program();
     const bool require_checksum = local.fetching.require_checksum;
     local.fetching = fetching_job(context);
@@ -53,6 +54,8 @@ void add_build_options(Arguments& args, build::InstallOptions& options, SolveOpt
               "install a library that lacks a capability that was asked for");
     args.choice("--test", {"root", "all"}, solving.tests,
                 "run the tests of these as they are built");
+    args.flag("--sandbox", options.local.insists_on_sandbox,
+              "build with no network, writing only to the stage and the prefix");
     add_dirty_options(args, options.local.dirty);
     add_checksum_option(args, options.local.fetching.require_checksum);
     add_solve_options(args, solving);

@@ -6,6 +6,7 @@
 #include "config/legacy.hpp"
 #include "config/mirrors.hpp"
 #include "config/modules.hpp"
+#include "config/sandbox.hpp"
 #include "config/section.hpp"
 #include "config/settings.hpp"
 #include "config/slurm.hpp"
@@ -21,6 +22,7 @@ void check_section(const Scopes& scopes, const std::string& section) {
     if (section == "config") read_install_tree(scopes);
     if (section == "config") read_slurm(scopes);
     if (section == "config") read_source_archive(scopes);
+    if (section == "config") read_sandbox(scopes);
     if (section == "mirrors") read_mirrors(scopes);
     if (section == "packages") read_packages(scopes);
     if (section == "packages") read_permissions(scopes);

@@ -19,13 +19,13 @@ bool among(std::string_view words, std::string_view word) {
 constexpr std::string_view live_config_keys =
     "allow_sgid build_jobs build_stage ccache connect_timeout deprecated environments_root "
     "install_hash_length install_tree misc_cache source_archive source_cache test_stage "
-    "binary_index_ttl build_language flags license_dir shared_linking slurm";
+    "binary_index_ttl build_language flags license_dir sandbox shared_linking slurm";
 
 constexpr std::string_view idle_config_keys =
     "additional_external_search_paths aliases binary_index_root "
     "checksum concretization concurrent_packages db_lock_timeout debug "
     "develop_stage_link dirty extensions install_missing_compilers install_status installer "
-    "locks package_lock_timeout sandbox ssl_certs stage_name "
+    "locks package_lock_timeout ssl_certs stage_name "
     "suppress_gpg_warnings template_dirs terminal_title url_fetch_method verify_ssl";
 
 // In lower case. What is below a key follows it after a colon.
@@ -33,7 +33,6 @@ constexpr std::string_view same_as_weft =
     "checksum:true concurrent_packages:0 db_lock_timeout:60 debug:false dirty:false "
     "error_on_timeout:true install_missing_compilers:false "
     "install_status:true installer:new locks:true "
-    "sandbox:allow_network:true sandbox:enable:false "
     "splice:automatic:false ssl_certs:$ssl_cert_file static_analysis:false "
     "stage_name:spack-stage-{name}-{version}-{hash} suppress_gpg_warnings:false "
     "template_dirs:$spack/share/spack/templates terminal_title:false timeout:0 "

@@ -3,13 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <set>
 #include <thread>
 #include <unordered_map>
 
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "doctor/prefix.hpp"
 
 namespace weft::doctor {
@@ -69,15 +68,7 @@ std::vector<Binary> binaries_of(const Subject& subject, const LinkageRules& rule
 
 void for_each_index(std::size_t count, const auto& work) {
     const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
-    std::atomic<std::size_t> next = 0;
-    const auto take_turns = [&] {
-        for (std::size_t i = next++; i < count; i = next++) work(i);
-    };
-    std::vector<std::future<void>> others;
-    for (std::size_t i = 1; i < std::min(threads, count); ++i)
-        others.push_back(std::async(std::launch::async, take_turns));
-    take_turns();
-    for (auto& other : others) other.get();
+    in_parallel(count, threads, work);
 }
 
 }  // namespace

@@ -7,6 +7,17 @@
 namespace weft::store {
 namespace {
 
+// Ends a record. The first release wrote none, and does not look past the node.
+constexpr std::size_t check_size = 4;
+
+std::string check_of(std::string_view bytes) {
+    std::uint32_t sum = 0x811c9dc5;  // FNV-1a
+    for (const char c : bytes) sum = (sum ^ static_cast<unsigned char>(c)) * 0x1000193;
+    std::string check;
+    for (; check.size() < check_size; sum >>= 8) check += static_cast<char>(sum);
+    return check;
+}
+
 // Numbers take seven bits a byte, lowest first, so that hosts of either byte order share a store.
 class Writer {
 public:
@@ -22,7 +33,7 @@ public:
         number(values.size());
         for (const auto& value : values) text(value);
     }
-    std::string take() { return std::move(bytes_); }
+    std::string take() { return bytes_ + check_of(bytes_); }
 
 private:
     std::string bytes_;
@@ -63,6 +74,11 @@ public:
     }
     std::vector<std::string> texts() {
         return list([this] { return text(); });
+    }
+
+    void finish(std::string_view whole) const {
+        const std::size_t used = next_ - whole.data();
+        if (next_ != end_ && whole.substr(used) != check_of(whole.substr(0, used))) damaged();
     }
 
 private:
@@ -146,6 +162,7 @@ spec::NodePtr decode(std::string_view bytes, const std::function<spec::NodePtr(K
                                 .types = static_cast<spec::DepTypes>(in.number()),
                                 .virtuals = in.texts()};
     });
+    in.finish(bytes);
     return node;
 }
 

@@ -22,20 +22,25 @@ Index derived_index(const fs::path& folder, std::string_view source, std::string
                     const std::function<std::vector<Index::Record>()>& scan) {
     const fs::path file = folder / fmt::format("{}-{}.v{}.sqlite", short_digest(source),
                                                short_digest(edition), derived_version);
+    const auto make = [=, source = std::string(source)] {
+        auto index = Index::in_memory();
+        index.fill(scan);
+        try {
+            write_file(file, index.image(), Durable::yes);
+            drop_derived_indexes(folder, source, file);
+        } catch (const Error& error) {
+            warn(fmt::format("{} is read in full each time, since its index cannot be kept: {}",
+                             source, error.what()));
+        }
+        return index;
+    };
     try {
-        if (auto stored = Index::open(file); stored.is_filled()) return stored;
+        auto stored = Index::open(file);
+        stored.when_damaged(make);
+        if (stored.is_filled()) return stored;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): absent or damaged, so made anew
     }
-    auto index = Index::in_memory();
-    index.fill(scan);
-    try {
-        write_file(file, index.image(), Durable::yes);
-        drop_derived_indexes(folder, source, file);
-    } catch (const Error& error) {
-        warn(fmt::format("{} is read in full each time, since its index cannot be kept: {}", source,
-                         error.what()));
-    }
-    return index;
+    return make();
 }
 
 void drop_derived_indexes(const fs::path& folder, std::string_view source, const fs::path& kept) {

@@ -9,7 +9,8 @@
 namespace weft::store {
 
 // `source` names the list, and `edition` must differ whenever its content does. `scan` is called
-// only if `folder` has no index of that edition, which then replaces those of the others.
+// only if `folder` has no index of that edition, which then replaces those of the others. It is
+// kept, in case the index turns out to be damaged.
 Index derived_index(const std::filesystem::path& folder, std::string_view source,
                     std::string_view edition,
                     const std::function<std::vector<Index::Record>()>& scan);

@@ -45,6 +45,17 @@ Index::Index(sqlite::Database database) : database_(std::move(database)) {
     read_version();
 }
 
+auto Index::mending(const auto& work) {
+    try {
+        return work();
+    } catch (const sqlite::Damaged&) {
+        if (!remake_) throw;
+    }
+    by_name_.reset();  // it may hold a lock
+    *this = std::exchange(remake_, {})();
+    return work();
+}
+
 void Index::read_version() {
     auto query = database_.prepare("PRAGMA user_version");
     query.step();
@@ -73,9 +84,11 @@ std::size_t Index::fill(const std::function<std::vector<Record>()>& scan) {
 }
 
 void Index::put(std::span<const Record> records) {
-    sqlite::Transaction transaction(database_);
-    insert(records);
-    transaction.commit();
+    mending([&] {
+        sqlite::Transaction transaction(database_);
+        insert(records);
+        transaction.commit();
+    });
 }
 
 void Index::insert(std::span<const Record> records) {
@@ -109,33 +122,41 @@ void Index::insert(std::span<const Record> records) {
 }
 
 std::optional<std::string> Index::place(const spec::Node& node) {
-    const Key key = key_of(node.hash);
-    if (!rows_.contains(key)) rows_named(node.name);
-    const auto row = rows_.find(key);
-    if (row == rows_.end() || row->second.state == State::absent) return {};
-    return row->second.place;
+    return mending([&]() -> std::optional<std::string> {
+        const Key key = key_of(node.hash);
+        if (!rows_.contains(key)) rows_named(node.name);
+        const auto row = rows_.find(key);
+        if (row == rows_.end() || row->second.state == State::absent) return {};
+        return row->second.place;
+    });
 }
 
 bool Index::refresh(const spec::Node& node) {
-    read_version();
-    auto query = database_.prepare(select("key = ?"));
-    const auto rows = read(query.with(key_of(node.hash)));
-    return !rows.empty() && rows.front()->state != State::absent;
+    return mending([&] {
+        read_version();
+        auto query = database_.prepare(select("key = ?"));
+        const auto rows = read(query.with(key_of(node.hash)));
+        return !rows.empty() && rows.front()->state != State::absent;
+    });
 }
 
 std::vector<Index::Record> Index::named(std::string_view name) {
-    return records(rows_named(name));
+    return mending([&] { return records(rows_named(name)); });
 }
 
 std::vector<Index::Record> Index::with_hash(std::string_view prefix) {
-    const auto beyond = std::string(prefix) + '\xff';
-    auto query = database_.prepare(select("hash >= ? AND hash < ?"));
-    return records(read(query.with(prefix, beyond)));
+    return mending([&] {
+        const auto beyond = std::string(prefix) + '\xff';
+        auto query = database_.prepare(select("hash >= ? AND hash < ?"));
+        return records(read(query.with(prefix, beyond)));
+    });
 }
 
 std::vector<Index::Record> Index::all() {
-    auto query = database_.prepare(select("true"));
-    return records(read(query));
+    return mending([&] {
+        auto query = database_.prepare(select("true"));
+        return records(read(query));
+    });
 }
 
 const std::vector<Index::Row*>& Index::rows_named(std::string_view name) {
@@ -172,7 +193,11 @@ std::vector<Index::Record> Index::records(const std::vector<Row*>& rows) {
 const spec::NodePtr& Index::node_of(Row& row) {
     if (!row.node) {
         const auto bytes = std::exchange(row.bytes, {});
-        row.node = decode(bytes, [this](Key key) { return node_at(key); });
+        try {
+            row.node = decode(bytes, [this](Key key) { return node_at(key); });
+        } catch (const Error& error) {
+            throw sqlite::Damaged(error.what(), error.hint());
+        }
     }
     return row.node;
 }

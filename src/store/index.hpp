@@ -42,6 +42,9 @@ public:
     static Index create(const std::filesystem::path& file);  // or open
     static Index in_memory();
 
+    // Damage may show at any query. Then this becomes what `remake` gives, and is asked again.
+    void when_damaged(std::function<Index()> remake) { remake_ = std::move(remake); }
+
     // False until `fill` has been committed once. Nothing else may be called before that.
     [[nodiscard]] bool is_filled() const { return version_ != 0; }
     // Replaces every row. `scan` runs with other writers kept out.
@@ -73,6 +76,7 @@ private:
     };
 
     explicit Index(sqlite::Database database);
+    auto mending(const auto& work);
     void insert(std::span<const Record> records);
     void read_version();
     [[nodiscard]] std::string select(std::string_view condition) const;
@@ -83,6 +87,7 @@ private:
     spec::NodePtr node_at(Key key);
 
     sqlite::Database database_;
+    std::function<Index()> remake_;
     std::int64_t version_ = 0;
     std::optional<sqlite::Statement> by_name_;
     std::unordered_map<Key, Row> rows_;

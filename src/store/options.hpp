@@ -24,6 +24,7 @@ struct Options {
     std::size_t padded_length = 0;                 // of the part of a prefix before its projection
     std::vector<std::filesystem::path> upstreams;  // roots, of weft's stores or of Spack's
     std::filesystem::path cache;                   // where the indexes of Spack's are kept
+    bool mends_index = false;  // even in a query, if it is damaged; never an upstream's
     // By package, or "all". Nothing leaves it to the umask. Only writers ask.
     std::function<std::optional<Access>(std::string_view)> access;
 };

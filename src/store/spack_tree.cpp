@@ -98,9 +98,10 @@ std::vector<Install> SpackTree::all() const {
 Index& SpackTree::index() const {
     if (index_) return *index_;
     try {
-        const Fd file = open_to_read(database_);
-        return index_.emplace(derived_index(cache_, database_.native(), edition_of(file, database_),
-                                            [&] { return records_in(file, database_); }));
+        const auto file = std::make_shared<Fd>(open_to_read(database_));
+        return index_.emplace(
+            derived_index(cache_, database_.native(), edition_of(*file, database_),
+                          [file, path = database_] { return records_in(*file, path); }));
     } catch (const Error& error) {
         if (!error.hint().empty()) throw;
         throw Error(error.what(),

@@ -2,8 +2,8 @@
 //
 // The prefix is the truth: a package is installed from the moment its receipt is renamed into
 // place. The index only spares queries a walk over the tree, and is made again from the prefixes
-// when it is lost. Queries never write, so a store that does not exist is an empty one, and a user
-// without write access can read any.
+// when it is lost or damaged. Queries write nothing else, so a store that does not exist is an
+// empty one, and a user without write access can read any.
 //
 // A store may stand on upstreams: other stores, weft's or Spack's, whose installs it offers as its
 // own and never changes. Queries may come from several threads.

@@ -245,19 +245,35 @@ std::vector<Index::Record> Tree::scan() const {
     return found;
 }
 
+Index Tree::scanned_into_memory() const {
+    index_is_stored_ = false;
+    auto index = Index::in_memory();
+    index.fill([this] { return scan(); });
+    return index;
+}
+
+Index Tree::mended() const {
+    const fs::path file = index_file(root_);
+    if (!options_.mends_index || ::access(file.c_str(), W_OK) != 0) return scanned_into_memory();
+    Tree whole(root_);
+    whole.reindex();
+    index_is_stored_ = true;
+    return Index::open(file);
+}
+
 Index& Tree::reader() const {
     if (index_) return *index_;
     try {
         if (auto stored = Index::open(index_file(root_)); stored.is_filled()) {
-            index_ = std::make_unique<Index>(std::move(stored));
+            stored.when_damaged([this] { return mended(); });
             index_is_stored_ = true;
-            return *index_;
+            return *(index_ = std::make_unique<Index>(std::move(stored)));
         }
+    } catch (const sqlite::Damaged&) {
+        return *(index_ = std::make_unique<Index>(mended()));
     } catch (const sqlite::Unusable&) {  // NOLINT(bugprone-empty-catch): the prefixes will tell
     }
-    index_ = std::make_unique<Index>(Index::in_memory());
-    index_->fill([this] { return scan(); });
-    return *index_;
+    return *(index_ = std::make_unique<Index>(scanned_into_memory()));
 }
 
 Index& Tree::writer() {
@@ -275,6 +291,7 @@ std::size_t Tree::connect(bool always_scan) {
         auto index = Index::create(file);
         const bool must_scan = always_scan || !index.is_filled();
         const auto found = must_scan ? index.fill([this] { return scan(); }) : 0;
+        index.when_damaged([this] { return mended(); });
         index_ = std::make_unique<Index>(std::move(index));
         index_is_stored_ = true;
         return found;

@@ -40,6 +40,8 @@ private:
     [[nodiscard]] Index::Record record(const Install& install, Index::State state) const;
     [[nodiscard]] std::vector<Install> settle(std::vector<Index::Record> records) const;
     [[nodiscard]] std::vector<Index::Record> scan() const;
+    [[nodiscard]] Index scanned_into_memory() const;
+    [[nodiscard]] Index mended() const;
     Index& reader() const;
     Index& writer();
     std::size_t connect(bool always_scan);

@@ -228,6 +228,7 @@ Order SlurmExecutor::order_for(const std::vector<std::size_t>& batch) const {
                 .mirror = mirror_.path(),
                 .jobs = settings_.cores,
                 .dirty = local_.dirty,
+                .sandbox = local_.insists_on_sandbox,
                 .keep_stage = local_.keep_stage,
                 .keep_prefix = options_.keep_prefix,
                 .restage = local_.restage,

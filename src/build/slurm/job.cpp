@@ -151,6 +151,7 @@ Plan plan_of(const Order& order, const std::vector<spec::NodePtr>& nodes,
 void obey(const Order& order, LocalOptions& local) {
     local.jobs = order.jobs;
     local.dirty = order.dirty;
+    local.insists_on_sandbox = order.sandbox;
     local.keep_stage = order.keep_stage;
     local.restage = order.restage;
     for (const Order::Item& item : order.items) {

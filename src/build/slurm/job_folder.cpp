@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, hint, excerpt, log)
 namespace slurm {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order::Item, hash, is_explicit, replaces, is_tested, stop)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, items, store, mirror, jobs, dirty, keep_stage,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, items, store, mirror, jobs, dirty, sandbox, keep_stage,
                                    keep_prefix, restage, require_checksum, allow_missing)
 
 namespace {

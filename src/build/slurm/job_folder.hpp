@@ -36,6 +36,7 @@ struct Order {
     std::filesystem::path mirror;  // of the sources that no cache keeps
     int jobs = 1;
     bool dirty = false;
+    bool sandbox = false;
     bool keep_stage = false;
     bool keep_prefix = false;
     bool restage = true;

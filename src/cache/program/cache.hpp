@@ -16,6 +16,9 @@ namespace weft::cache {
 constexpr std::uint64_t most_of_a_spec = 64 << 20;
 constexpr std::uint64_t most_of_an_index = std::uint64_t{2} << 30;
 
+// Enough to hide a distant server's delay, and few enough to be a polite guest.
+constexpr std::size_t most_transfers = 16;
+
 using KeyTexts = std::map<std::string, std::string>;  // by fingerprint
 
 class Cache {

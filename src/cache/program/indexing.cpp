@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cache/program/gzip.hpp"
-#include "cache/program/threads.hpp"
 #include "spec/database.hpp"
 #include "spec/json_graph.hpp"
 #include "store/index.hpp"

@@ -9,7 +9,6 @@
 #include <thread>
 
 #include "cache/program/requests.hpp"
-#include "cache/program/threads.hpp"
 
 namespace weft::cache {
 namespace {

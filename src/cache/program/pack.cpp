@@ -140,7 +140,8 @@ private:
 }  // namespace
 
 bool stays_behind(const fs::path& record) {
-    return record == "install.json" || record == "claim.json" || record == "spec.json";
+    return record == "install.json" || record == "claim.json" || record == "spec.json" ||
+           record == "manifest";
 }
 
 Fd scratch_file(const fs::path& folder) {

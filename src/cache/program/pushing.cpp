@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+#include <future>
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "cache/program/package.hpp"
-#include "cache/program/threads.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cache {

@@ -8,6 +8,8 @@
 #include "cache/relocate.hpp"
 #include "config/yaml.hpp"
 #include "store/layout.hpp"
+#include "store/manifest.hpp"
+#include "store/sbang.hpp"
 
 namespace weft::cache {
 namespace {
@@ -74,11 +76,7 @@ public:
         each_file("relocate_textfiles", [&](const fs::path& file) {
             needs_sbang |= relocate_text(file, places_, roots_.sbang);
         });
-        if (needs_sbang && !fs::exists(roots_.sbang)) {
-            AtomicFile copy(roots_.sbang, 0777);
-            copy.write(read_file(sbang_script));
-            copy.commit(Durable::yes);
-        }
+        if (needs_sbang) store::provide_sbang(roots_.sbang, sbang_script);
         for (const auto& [name, target] : extracted_.links)
             fs::create_symlink(places_.apply(target), draft_.path() / name);
         move_in();
@@ -145,6 +143,7 @@ private:
 void unpack(const Fd& archive, const std::string& hash, const Prefixes& prefixes,
             const fs::path& sbang_script) {
     Unpacker(archive, prefixes.at(hash), prefixes).run(sbang_script);
+    store::seal(prefixes.at(hash));
 }
 
 }  // namespace weft::cache
