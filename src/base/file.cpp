@@ -2,14 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <set>
+#include <vector>
 
-#include "base/digest.hpp"
+#include "base/draft.hpp"
 #include "base/error.hpp"
 
 namespace weft {
@@ -33,11 +34,17 @@ fs::path folder_of(const fs::path& file) {
     return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-// Random, not the process id: other hosts write to the same folder.
-std::string unique_suffix() {
-    std::string bytes(8, '\0');
-    if (::getrandom(bytes.data(), bytes.size(), 0) < 0) throw_errno("cannot get random bytes");
-    return base32(bytes);
+// Beyond this, one flush of the whole file system is quicker.
+constexpr std::size_t most_single_flushes = 32;
+
+void flush_file_system(const fs::path& path) {
+    if (::syncfs(open_to_read(path).get()) != 0) throw_errno("cannot write " + path.string());
+}
+
+void flush_file(const fs::path& file) {
+    const Fd fd(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!fd && errno == EACCES) return flush_file_system(folder_of(file));
+    if (!fd || ::fsync(fd.get()) != 0) throw_errno("cannot write " + file.string());
 }
 
 void make_folders_writable(const fs::path& path) {
@@ -91,10 +98,47 @@ void remove_tree(const fs::path& path) {
     if (code) throw Error("cannot remove " + path.string() + ": " + code.message());
 }
 
+void flush_folder(const fs::path& folder) {
+    // Some file systems cannot, and one may write where one may not read.
+    const Fd fd(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+    if (fd) ::fsync(fd.get());
+}
+
+void flush_tree(const fs::path& folder) {
+    std::vector<fs::directory_entry> entries;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.is_symlink() || !(entry.is_regular_file() || entry.is_directory())) continue;
+        if (entries.size() == most_single_flushes) return flush_file_system(folder);
+        entries.push_back(entry);
+    }
+    for (const auto& entry : entries)
+        entry.is_directory() ? flush_folder(entry) : flush_file(entry);
+    flush_folder(folder);
+    flush_folder(folder_of(folder));
+}
+
+void publish_file(const fs::path& finished, const fs::path& file) {
+    flush_file(finished);
+    if (::rename(finished.c_str(), file.c_str()) != 0) throw_errno("cannot write " + file.string());
+    flush_folder(folder_of(file));
+}
+
+void replace_link(const fs::path& link, const fs::path& target) {
+    const fs::path draft = draft_in(folder_of(link));
+    if (::symlink(target.c_str(), draft.c_str()) == 0 && ::rename(draft.c_str(), link.c_str()) == 0)
+        return;
+    const int reason = errno;
+    ::unlink(draft.c_str());
+    errno = reason;
+    throw_errno("cannot make " + link.string());
+}
+
 AtomicFile::AtomicFile(fs::path destination, unsigned mode)
-    : destination_(std::move(destination)),
-      draft_(folder_of(destination_) / (".draft-" + unique_suffix())) {
-    make_folders(folder_of(destination_));
+    : destination_(std::move(destination)), draft_(draft_in(folder_of(destination_))) {
+    for (auto folder = folder_of(destination_);
+         ::access(folder.c_str(), F_OK) != 0 && errno == ENOENT; folder = folder_of(folder))
+        ++new_folders_;
+    if (new_folders_ > 0) make_folders(folder_of(destination_));
     fd_ = Fd(::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (!fd_) throw_errno("cannot write " + destination_.string());
 }
@@ -111,15 +155,34 @@ void AtomicFile::write(std::string_view bytes) {
     }
 }
 
+void AtomicFile::close() {
+    // NFS reports a full disk only now.
+    if (fd_ && ::close(fd_.release()) != 0) throw_errno("cannot write " + destination_.string());
+}
+
 void AtomicFile::commit(Durable durable) {
-    // NFS reports a full disk only on close.
-    if ((durable == Durable::yes && ::fsync(fd_.get()) != 0) || ::close(fd_.release()) != 0 ||
-        ::rename(draft_.c_str(), destination_.c_str()) != 0) {
+    if (durable == Durable::yes && !fd_) flush_file(draft_);
+    if (durable == Durable::yes && fd_ && ::fsync(fd_.get()) != 0)
         throw_errno("cannot write " + destination_.string());
-    }
+    close();
+    if (::rename(draft_.c_str(), destination_.c_str()) != 0)
+        throw_errno("cannot write " + destination_.string());
     draft_.clear();
-    // Some file systems cannot sync a folder; the file is in place all the same.
-    if (durable == Durable::yes) ::fsync(open_to_read(folder_of(destination_)).get());
+    if (durable == Durable::no) return;
+    fs::path path = destination_;
+    for (int level = 0; level <= new_folders_; ++level) flush_folder(path = folder_of(path));
+}
+
+void AtomicFile::commit_all(std::deque<AtomicFile>& files) {
+    const bool are_many = files.size() > most_single_flushes;
+    std::set<dev_t> flushed;
+    for (AtomicFile& file : files) {
+        struct stat status {};
+        if (are_many && ::stat(file.draft_.c_str(), &status) == 0 &&
+            flushed.insert(status.st_dev).second)
+            flush_file_system(file.draft_);
+        file.commit(are_many ? Durable::no : Durable::yes);
+    }
 }
 
 void write_file(const fs::path& file, std::string_view content, Durable durable) {

@@ -2,6 +2,7 @@
 // all. Every failure is an Error that names the path.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -24,6 +25,15 @@ void make_folders(const fs::path& folder);
 // Removes a file or a tree, read-only folders included, following no link. It need not exist.
 void remove_tree(const fs::path& path);
 
+// These return when the disk has it: a folder's names, or a tree with all that it holds.
+void flush_folder(const fs::path& folder);
+void flush_tree(const fs::path& folder);
+
+// Flushes `finished`, and renames it.
+void publish_file(const fs::path& finished, const fs::path& file);
+// Makes a symbolic link, or changes one in a single step.
+void replace_link(const fs::path& link, const fs::path& target);
+
 // `yes` also survives a power cut, for the price of two fsyncs. Caches say `no`.
 enum class Durable : bool { no, yes };
 
@@ -36,12 +46,16 @@ public:
     ~AtomicFile();
 
     void write(std::string_view bytes);
+    void close();  // so that many can wait to be committed
     void commit(Durable durable = Durable::no);
+    // None appears before its bytes are on the disk, and many share one flush.
+    static void commit_all(std::deque<AtomicFile>& files);
 
 private:
     fs::path destination_;
     fs::path draft_;
     Fd fd_;
+    int new_folders_ = 0;
 };
 
 void write_file(const fs::path& file, std::string_view content, Durable durable = Durable::no);

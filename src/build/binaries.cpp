@@ -119,7 +119,7 @@ void Binaries::account_for_absences(const Plan& plan) const {
 
 std::unique_ptr<Task> Binaries::unpack(const spec::NodePtr& node, const store::Store& store) {
     if (scratch_.empty()) scratch_ = choose_stage_root(stage_roots_);
-    if (store.has(*node)) store::set_aside(*node, store.prefix(*node));
+    if (store.has(*node)) store.replacement(*node).set_aside();
     store.make_prefix(*node);
     return std::make_unique<Unpacking>(supply_->unpack(node, store, scratch_));
 }

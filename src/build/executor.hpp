@@ -28,9 +28,7 @@ struct Usage {
     double seconds_waited = 0;  // for slots
 };
 
-// The phases of a build that has not begun.
 constexpr const char* queued_phase = "queued";  // on a cluster
-constexpr const char* waiting_phase = "waiting for another weft";
 
 // What a task has to tell since it was last asked.
 struct News {

@@ -23,7 +23,9 @@ namespace {
 FileLock lock_to_use(const store::Store& store, const std::vector<spec::NodePtr>& nodes) {
     for (bool told = false;; told = true) {
         if (auto lock = store::try_lock_to_use(store, nodes)) return std::move(*lock);
-        if (!told) info("waiting for an uninstall or a rebuild to finish");
+        if (!told)
+            info("waiting for " + store::who_changes(store, nodes) +
+                 " to finish an uninstall or a rebuild");
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
 }
@@ -54,9 +56,11 @@ std::vector<spec::NodePtr> to_replace(const std::vector<spec::NodePtr>& roots,
         return options.scope == (holds(roots, *node) ? Scope::dependencies : Scope::packages);
     });
     for (const auto& node : nodes) {
-        std::ignore = store::read_receipt(store.metadata(*node), node);  // it refuses a newer format
+        std::ignore =
+            store::read_receipt(store.metadata(*node), node);  // it refuses a newer format
         if (store::try_lock_to_replace(in_use, *node)) continue;
-        throw Error(fmt::format("another weft is using {}, which must be built again", node->name),
+        throw Error(fmt::format("{} is using {}, which must be built again",
+                                store::who_uses(store, {node}), node->name),
                     "try again when it has finished");
     }
     return nodes;

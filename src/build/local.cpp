@@ -84,7 +84,7 @@ private:
     void start_worker() {
         stage_.note_unpacked();
         const store::Store& store = executor_.store_;
-        if (store.has(*node_)) store::set_aside(*node_, store.prefix(*node_));
+        if (store.has(*node_)) store.replacement(*node_).set_aside();
         store.make_prefix(*node_);
         const Fd log = open_file(stage_.log(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);
         Pipe events = Pipe::open();

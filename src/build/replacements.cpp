@@ -18,10 +18,10 @@ namespace weft::build {
 namespace {
 
 // The making lock is free only when the last process of the build has ended.
-bool settle_when_quiet(const fs::path& root, const spec::Node& node, const fs::path& prefix) {
-    while (store::is_set_aside(node, prefix)) {
-        if (const auto lock = store::try_lock_to_make(root, node.hash))
-            return store::settle_replacement(node, prefix);
+bool settle_when_quiet(const store::Replacement& replacement) {
+    while (replacement.is_set_aside()) {
+        if (const auto lock = store::try_lock_to_make(replacement.root, replacement.hash))
+            return replacement.settle();
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     return false;
@@ -39,9 +39,9 @@ void outlive_weft() {
 
 Replacements::Replacements(const std::vector<spec::NodePtr>& nodes, const store::Store& store) {
     if (nodes.empty()) return;
-    std::vector<fs::path> prefixes;  // now, since SQLite may not be used across a fork
-    prefixes.reserve(nodes.size());
-    for (const auto& node : nodes) prefixes.push_back(store.prefix(*node));
+    std::vector<store::Replacement> all;  // now, since SQLite may not be used across a fork
+    all.reserve(nodes.size());
+    for (const auto& node : nodes) all.push_back(store.replacement(*node));
 
     Pipe pipe = Pipe::open();
     pid_ = ::fork();
@@ -55,9 +55,9 @@ Replacements::Replacements(const std::vector<spec::NodePtr>& nodes, const store:
     pipe.write.close();
     char nothing = 0;
     std::ignore = ::read(pipe.read.get(), &nothing, 1);
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const store::Replacement& replacement : all) {
         try {
-            settle_when_quiet(store.root(), *nodes[i], prefixes[i]);
+            settle_when_quiet(replacement);
         } catch (const std::exception& error) {
             warn(error.what());
         }
@@ -74,7 +74,7 @@ Replacements::~Replacements() {
 void recover_replaced(const std::vector<spec::NodePtr>& nodes, const store::Store& store) {
     for (const auto& node : nodes) {
         if (node->external || store.has(*node)) continue;
-        if (settle_when_quiet(store.root(), *node, store.prefix(*node)))
+        if (settle_when_quiet(store.replacement(*node)))
             info("put back " + node->name + ", which a killed weft was building again");
     }
 }

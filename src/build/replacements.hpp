@@ -1,7 +1,7 @@
 // The promise that an install which is built again comes back unless the new one succeeds.
 //
 // weft cannot keep it once it has been killed, so a forked copy waits for weft to go, and then
-// settles what is open. If that dies too, as when a batch job ends, the next install does it.
+// settles what is open. If that dies too, as when a batch job ends, the next command does it.
 #pragma once
 
 #include <vector>

@@ -11,6 +11,7 @@
 #include "build/shared_files.hpp"
 #include "store/locks.hpp"
 #include "store/replacing.hpp"
+#include "store/unfinished.hpp"
 
 namespace weft::build {
 namespace {
@@ -54,6 +55,7 @@ struct Progress {
     std::optional<FileLock> lock;  // declared before the task, so released after it ends
     std::unique_ptr<Task> task;
     Patience patience;
+    bool is_doubted = false;  // the index has been told that it is being replaced
 
     [[nodiscard]] bool is_over() const { return state == State::installed || state == State::lost; }
 };
@@ -186,7 +188,8 @@ private:
             step.lock = store::try_lock_to_make(store_, *node);
             if (!step.lock) {
                 step.patience.refused();
-                return display_.update(i, {.phases = {waiting_phase}});
+                return display_.update(
+                    i, {.phases = {"waiting for " + store::who_makes(store_, *node)}});
             }
             display_.pause(i);
         }
@@ -199,7 +202,11 @@ private:
             return succeed(i);
         }
 
-        if (!replaces) store_.remove(node);  // what a killed build left
+        if (!replaces) {
+            store_.remove(node);  // what a killed build left
+        } else if (!std::exchange(step.is_doubted, true)) {
+            store_.begin_replacing(node);
+        }
         step.state = State::building;
         if (action == Step::Action::unpack) {
             step.task = unpack_(node);
@@ -242,7 +249,7 @@ private:
         step.task.reset();
         try {
             if (step.state == State::building || step.state == State::unpacked) undo(plan_[i]);
-        } catch (const Error& error) {
+        } catch (const std::runtime_error& error) {
             display_.update(i, {.warnings = {error.what()}});
             display_.pause(i);
         }
@@ -253,10 +260,11 @@ private:
 
     void undo(const Step& step) {
         if (step.replaces) {
-            store::settle_replacement(*step.node, store_.prefix(*step.node));
+            store_.replacement(*step.node).settle();
         } else if (!step.keeps_prefix) {
-            store_.remove(step.node);
+            return store_.remove(step.node);
         }
+        store::note_finished(store_.root(), step.node->hash);
     }
 
     void stop() {

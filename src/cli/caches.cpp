@@ -112,7 +112,8 @@ void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::N
     const auto in_use =
         nodes.empty() ? std::nullopt : store::try_lock_to_use(context.store(), nodes);
     if (!in_use && !nodes.empty())
-        throw Error("another weft is removing or replacing one of these packages");
+        throw Error(store::who_changes(context.store(), nodes) +
+                    " is removing or replacing one of these packages");
     const auto pushed =
         cache::push(context.cache_service(), remote, nodes, context.store(), options);
     for (const auto& [message, hint] : pushed.failures) print_error("cannot push " + message, hint);

@@ -29,10 +29,8 @@ bool is_plain_spec(const Value& item) {
 }
 
 FileLock wait_for_turn(const env::Environment& environment) {
-    const fs::path file = environment.state_folder() / "lock";
-    if (auto turn = FileLock::try_acquire(file, LockMode::exclusive)) return std::move(*turn);
-    info(fmt::format("waiting for another weft to finish with {}", environment.name));
-    return FileLock::acquire(file, LockMode::exclusive);
+    return FileLock::wait_for(environment.state_folder() / "lock", LockMode::exclusive,
+                              "finish with " + environment.name);
 }
 
 // Those under `include_concrete`, and those whose spack.lock is under `include`.

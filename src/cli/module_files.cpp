@@ -10,6 +10,7 @@
 #include "env/load.hpp"
 #include "modules/tree.hpp"
 #include "recipe/index.hpp"
+#include "store/locks.hpp"
 
 namespace weft::cli {
 namespace {
@@ -54,6 +55,7 @@ EnabledModules::EnabledModules(Context& context)
 
 void EnabledModules::add_for(const std::vector<spec::NodePtr>& roots) {
     if (enabled_.empty()) return;
+    const auto lock = store::lock_removals(context_.store());
     std::vector<store::Install> installs;
     for (const spec::NodePtr& node : spec::postorder(roots))
         std::ranges::move(context_.store().with_hash(node->hash), std::back_inserter(installs));

@@ -17,14 +17,15 @@ namespace weft::cli {
 namespace {
 
 // Dependents first, so that an interruption leaves nothing broken.
-void remove_all(store::Store& store, const std::vector<spec::NodePtr>& doomed) {
+void remove_all(Context& context, const std::vector<spec::NodePtr>& doomed) {
+    EnabledModules(context).remove_for(doomed);
     std::set<std::string_view> hashes;
     for (const auto& node : doomed) hashes.insert(node->hash);
     auto order = spec::postorder(doomed);
     std::ranges::reverse(order);
     for (const auto& node : order) {
         if (!hashes.contains(node->hash)) continue;
-        store.remove(node);
+        context.store().remove(node);
         info(fmt::format("{} {}", node->external ? "forgot the external" : "uninstalled",
                          spec::format(*node, spec::short_format)));
     }
@@ -65,14 +66,43 @@ void remove_installs(Context& context, const std::vector<store::Install>& doomed
     store::Store& store = context.store();
     require_none_upstream(doomed);
     store.open_for_writing();
+    const auto turn = store::lock_removals(store);
     const auto lock = store::try_lock_to_remove(store, nodes_of(doomed));
     if (!lock) {
-        throw Error("another weft is using one of these:" + listed(doomed),
-                    "try again when it has finished");
+        throw Error(
+            store::who_uses(store, nodes_of(doomed)) + " is using one of these:" + listed(doomed),
+            "try again when it has finished");
     }
     if (!force) require_no_dependents(store, doomed);  // one may have come before the lock
-    EnabledModules(context).remove_for(nodes_of(doomed));
-    remove_all(store, nodes_of(doomed));
+    remove_all(context, nodes_of(doomed));
+}
+
+void remove_unused(Context& context, std::vector<spec::NodePtr> doomed, const Unused& unused) {
+    store::Store& store = context.store();
+    store.open_for_writing();
+    const auto turn = store::lock_removals(store);
+    std::vector<spec::NodePtr> busy;
+    const auto spare_the_used = [&] {
+        std::set<std::string> hashes;
+        for (const auto& install : unused(busy)) hashes.insert(install.node->hash);
+        std::erase_if(doomed, [&](const auto& node) { return !hashes.contains(node->hash); });
+    };
+    std::optional<FileLock> lock;
+    while (!doomed.empty() && !(lock = store::try_lock_to_remove(store, doomed))) {
+        for (const auto& node : store::those_in_use(store, doomed)) {
+            info(fmt::format("kept {}, which {} is using", spec::format(*node, spec::short_format),
+                             store::who_uses(store, {node})));
+            busy.push_back(node);
+        }
+        spare_the_used();
+    }
+    spare_the_used();  // an install may have ended before the lock
+    if (doomed.empty()) return;
+    std::vector<store::Install> installs;
+    installs.reserve(doomed.size());
+    for (const auto& node : doomed) installs.push_back({node});
+    require_no_dependents(store, installs);
+    remove_all(context, doomed);
 }
 
 }  // namespace weft::cli

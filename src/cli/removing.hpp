@@ -1,6 +1,7 @@
 // Taking installs out of the store, for `uninstall` and `gc`.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "store/store.hpp"
@@ -23,5 +24,11 @@ void require_no_dependents(const store::Store& store, const std::vector<store::I
 
 // Removes nothing if another weft is using one, or, without `force`, if another install needs one.
 void remove_installs(Context& context, const std::vector<store::Install>& doomed, bool force);
+
+// The installs that nothing needs now, if these nodes stay too.
+using Unused = std::function<std::vector<store::Install>(const std::vector<spec::NodePtr>&)>;
+
+// Removes those of `doomed` that no other weft is using, and that are still unused once locked.
+void remove_unused(Context& context, std::vector<spec::NodePtr> doomed, const Unused& unused);
 
 }  // namespace weft::cli

@@ -20,7 +20,8 @@ constexpr const char* declared_file = "declared.json";
 
 void write_record(const fs::path& file, const char* key, nlohmann::ordered_json content) {
     const nlohmann::ordered_json record{{"version", record_version}, {key, std::move(content)}};
-    write_file(file, record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    write_file(file, record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n',
+               Durable::yes);
 }
 
 template <class Content>

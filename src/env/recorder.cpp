@@ -117,7 +117,8 @@ private:
         const bool is_ours = !store_.is_upstream(node) && ::access(own.c_str(), F_OK) != 0 &&
                              ::access(own.parent_path().c_str(), W_OK) == 0;
         try {
-            write_file(is_ours && is_for_good ? own : cached_file(node), text);
+            if (is_ours && is_for_good) return write_file(own, text, Durable::yes);
+            write_file(cached_file(node), text);
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the recipes run again next time
         }
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -47,13 +48,20 @@ void switch_root(const fs::path& root, const fs::path& generation) {
     fs::create_symlink(generation.lexically_relative(root.parent_path()), draft);
     if (fs::is_directory(fs::symlink_status(root))) fs::remove(root);  // only if it is empty
     fs::rename(draft, root);
+    flush_folder(root.parent_path());  // before the old one goes
 }
 
 // Also what an interrupted run left.
+std::vector<fs::path> other_generations(const fs::path& kept) {
+    std::vector<fs::path> others(fs::directory_iterator(kept.parent_path()), {});
+    std::erase_if(others, [&](const fs::path& other) {
+        return other == kept || other.filename().native().size() != generation_length;
+    });
+    return others;
+}
+
 void remove_other_generations(const fs::path& kept) {
-    const std::vector<fs::path> all(fs::directory_iterator(kept.parent_path()), {});
-    for (const fs::path& other : all) {
-        if (other == kept || other.filename().native().size() != generation_length) continue;
+    for (const fs::path& other : other_generations(kept)) {
         try {
             remove_tree(other);
         } catch (const Error& error) {
@@ -198,11 +206,15 @@ void View::publish(const std::vector<Member>& members, const std::string& text,
         return fs::equivalent(root, generation, absent);
     };
     // Before the lock, which a user who can only read would be refused.
-    if (const auto old = record(); old && is_in_use() && record_text(*old) == text) return;
-    const auto lock = FileLock::acquire(shelf / "lock", LockMode::exclusive);
-    if (is_in_use()) {
-        write_file(generation / view_record_file, text);
+    const auto old = record();
+    if (old && is_in_use() && record_text(*old) == text &&
+        (other_generations(generation).empty() || ::access(shelf.c_str(), W_OK) != 0))
         return;
+    const auto lock =
+        FileLock::wait_for(shelf / "lock", LockMode::exclusive, "update " + root.native());
+    if (is_in_use()) {
+        write_file(generation / view_record_file, text, Durable::yes);
+        return remove_other_generations(generation);
     }
 
     info("updating the view " + root.native());
@@ -211,6 +223,7 @@ void View::publish(const std::vector<Member>& members, const std::string& text,
     try {
         fill_view(generation, settings_, members, hooks);
         write_file(generation / view_record_file, text);
+        flush_tree(generation);
         switch_root(root, generation);
     } catch (...) {
         remove_tree(generation);

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/draft.hpp"
 #include "base/file.hpp"
 #include "base/process.hpp"
 #include "base/terminal.hpp"
@@ -33,14 +34,8 @@ Draft draft_of(const store::Install& install, Naming& naming, const RunTime& run
             run_time.access(install.node->name)};
 }
 
-void put_module(const Draft& draft, const std::optional<std::string>& present) {
+void grant_module(const Draft& draft) {
     const fs::path& file = draft.place->file;
-    if (present != draft.text) {
-        // What only a group may read is never open to all.
-        AtomicFile written(file, draft.access ? draft.access->mode & 0666U : 0666U);
-        written.write(draft.text);
-        written.commit();
-    }
     // One that another administrator wrote is not ours to change.
     struct stat status {};
     if (draft.access && ::stat(file.c_str(), &status) == 0 && status.st_uid == ::geteuid())
@@ -73,13 +68,22 @@ void set_hidden(const Place& place, Kind kind, bool hidden) {
     } else {
         text.erase(at, line.size());
     }
-    text == heading ? remove_tree(file) : write_file(file, text);
+    text == heading ? remove_tree(file) : write_file(file, text, Durable::yes);
 }
 
 void publish(const std::vector<Draft>& drafts, Kind kind) {
+    std::deque<AtomicFile> files;
+    for (const Draft& draft : drafts) {
+        if (text_at(draft.place->file) == draft.text) continue;
+        // What only a group may read is never open to all.
+        files.emplace_back(draft.place->file, draft.access ? draft.access->mode & 0666U : 0666U);
+        files.back().write(draft.text);
+        files.back().close();
+    }
+    AtomicFile::commit_all(files);
     for (const Draft& draft : drafts) {
         const Place* place = draft.place;
-        put_module(draft, text_at(place->file));
+        grant_module(draft);
         set_hidden(*place, kind, place->hidden);
         if (place->is_default) make_default(*place);
     }
@@ -127,9 +131,10 @@ void remove_all_but(const fs::path& folder, const std::set<fs::path>& files) {
 void remove_module(const Place& place, const Settings& settings) {
     std::error_code failed;
     if (fs::equivalent(default_link(place), place.file, failed)) remove_tree(default_link(place));
-    remove_tree(place.file);
     set_hidden(place, settings.kind, false);
+    remove_tree(place.file);  // last, since it is what says that the rest is there
     fs::path folder = place.file.parent_path();
+    remove_dead_drafts(folder);
     while (folder != settings.root && ::rmdir(folder.c_str()) == 0) folder = folder.parent_path();
 }
 
@@ -155,7 +160,10 @@ std::size_t refresh(const std::vector<store::Install>& installs, Naming& naming,
         drafts.push_back(draft_of(install, naming, run_time));
     if (others == Others::remove) {
         std::set<fs::path> files;
-        for (const Draft& draft : drafts) files.insert(draft.place->file);
+        for (const Draft& draft : drafts) {
+            files.insert(draft.place->file);
+            if (draft.place->is_default) files.insert(default_link(*draft.place));
+        }
         remove_all_but(naming.settings().root, files);
     }
     publish(drafts, kind);
@@ -200,11 +208,7 @@ void make_default(const Place& place) {
         throw Error(place.name + " belongs to an upstream, which weft never changes");
     const fs::path link = default_link(place);
     if (link == place.file) return;
-    const TempDir beside(link.parent_path(), ".weft");
-    std::error_code failed;
-    fs::create_symlink(place.file.filename(), beside.path() / "link", failed);
-    if (!failed) fs::rename(beside.path() / "link", link, failed);
-    if (failed) throw Error(fmt::format("cannot make {}: {}", link.native(), failed.message()));
+    replace_link(link, place.file.filename());
 }
 
 }  // namespace weft::modules

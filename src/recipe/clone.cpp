@@ -85,6 +85,7 @@ void check_out(const config::Repo& entry, Network network) {
         const auto clone = draft.path() / "clone";  // with the usual permissions
         git(draft.path(), {"init", "--quiet", "clone"});
         fetch_into(clone, entry);
+        flush_tree(clone);
         fs::rename(clone, entry.path);
     } else {
         fetch_into(entry.path, entry);

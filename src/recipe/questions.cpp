@@ -52,7 +52,10 @@ std::string ask(const Questions& about, std::vector<std::string> arguments,
         if (parts && parts->first == seal(parts->second)) return std::string(parts->second);
     }
     auto answer = run(about, arguments, input);
-    write_file(file, seal(answer) + "\n" + answer);
+    try {
+        write_file(file, seal(answer) + "\n" + answer);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache only costs time
+    }
     return answer;
 }
 

@@ -116,13 +116,22 @@ public:
         if (previous.current() && names_.empty()) return previous.release();
 
         read_planned();
+        try {
+            return write(path);
+        } catch (const Error& error) {
+            warn(fmt::format("the index of {} cannot be kept: {}", repository_.name, error.what()));
+            return write(TempDir().path() / "index");  // a mapped file needs no name
+        }
+    }
+
+private:
+    std::unique_ptr<IndexFile> write(const fs::path& path) {
         write_index(path, repository_, contents_);
         auto file = IndexFile::open(path);
         if (!file) throw Error("cannot read back the index " + path.string());
         return file;
     }
 
-private:
     struct Planned {
         std::size_t entry;
         const Input* file;
@@ -244,11 +253,11 @@ fs::path index_path(const fs::path& cache, const Python& python, const Repositor
 
 std::unique_ptr<IndexFile> update_index(const fs::path& path, const Python& python,
                                         const Repository& repository, Retry retry) {
-    const fs::path lock_file = path.string() + ".lock";
-    auto lock = FileLock::try_acquire(lock_file, LockMode::exclusive);
-    if (!lock) {
-        info("Waiting for another weft to index " + repository.name);
-        lock = FileLock::acquire(lock_file, LockMode::exclusive);
+    std::optional<FileLock> lock;
+    try {
+        lock = FileLock::wait_for(path.string() + ".lock", LockMode::exclusive,
+                                  "index " + repository.name);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it only spares work done twice
     }
     return Update(python, repository).run(path, retry);
 }

@@ -1,8 +1,13 @@
 #include "store/access.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstdio>
+
+#include "base/draft.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 
@@ -40,7 +45,19 @@ void make_folders_with(const fs::path& folder, const std::optional<Access>& acce
     if (!access) return make_folders(folder);
     if (fs::exists(folder)) return;
     make_folders_with(folder.parent_path(), access);
-    if (fs::create_directory(folder)) grant(folder, *access);
+    // Nobody may find it before it is theirs to write in, even if this weft is killed.
+    const fs::path draft = draft_in(folder.parent_path());
+    if (::mkdir(draft.c_str(), 0777) != 0) throw_errno("cannot make the folder " + folder.string());
+    grant(draft, *access);
+    if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, folder.c_str(), RENAME_NOREPLACE) == 0)
+        return;
+    // NFS lacks that flag.
+    if (!fs::exists(folder) && ::rename(draft.c_str(), folder.c_str()) == 0) return;
+    const int reason = errno;
+    ::rmdir(draft.c_str());
+    if (fs::exists(folder)) return;
+    errno = reason;
+    throw_errno("cannot make the folder " + folder.string());
 }
 
 void widen_if_mine(const fs::path& path, Access access) {

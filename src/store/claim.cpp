@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -11,6 +12,7 @@
 #include "store/layout.hpp"
 #include "store/locks.hpp"
 #include "store/receipt.hpp"
+#include "store/unfinished.hpp"
 
 namespace weft::store {
 namespace {
@@ -37,7 +39,7 @@ std::optional<std::string> holder(const fs::path& root, const fs::path& folder, 
     if (claim && claim->hash == wish.node->hash) return {};
     if (const auto install = read_install(folder / own_folder)) return label(*install->node);
     if (fs::exists(receipt_file(folder / own_folder))) return "a damaged install";
-    if (claim && !try_lock_to_make(root, claim->hash))
+    if (claim && is_being_made(root, claim->hash))
         return fmt::format("/{}, which is being built", claim->hash.substr(0, 7));
     return {};
 }
@@ -51,12 +53,18 @@ void require_unoccupied(const fs::path& root, const Wish& wish) {
         if (folder != root / wish.place && read_claim(folder))
             refuse(root, wish, fmt::format("a killed build left {}; remove it", folder.string()));
     }
-    if (fs::exists(folder) && !read_claim(folder) &&
-        !(fs::is_directory(folder) && fs::is_empty(folder)))
+    if (fs::exists(folder) && !read_claim(folder) && !is_vacant(folder))
         refuse(root, wish, "other files are there");
 }
 
 }  // namespace
+
+bool is_vacant(const fs::path& folder) {
+    if (!fs::is_directory(folder) || fs::exists(receipt_file(folder / own_folder))) return false;
+    return std::all_of(fs::directory_iterator(folder), {},
+                       [](const auto& entry) { return entry.path().filename() == own_folder; }) &&
+           !fs::exists(folder / own_folder / "lock");  // another store
+}
 
 std::optional<Claim> read_claim(const fs::path& prefix) {
     const auto file = claim_file(prefix);
@@ -101,19 +109,22 @@ FileLock lock_claims(const fs::path& root) {
 
 void clear_place(const fs::path& root, const Wish& wish) {
     require_unoccupied(root, wish);
-    remove_tree(root / wish.place);
+    discard(root, root / wish.place);
 }
 
 void release_place(const fs::path& root, const std::string& place) {
     // The claim goes last, so that what an interruption leaves is still known to be weft's.
     std::error_code ignored;
     fs::permissions(root / place, fs::perms::owner_all, fs::perm_options::add, ignored);
-    for (const auto& entry : fs::directory_iterator(root / place, ignored)) {
-        if (entry.path().filename() != own_folder) remove_tree(entry.path());
+    try {
+        for (const auto& entry : fs::directory_iterator(root / place, ignored)) {
+            if (entry.path().filename() != own_folder) remove_tree(entry.path());
+        }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): `discard` deals with it
     }
-    remove_tree(root / place);
+    discard(root, root / place);
     for (auto above = fs::path(place).parent_path(); !above.empty(); above = above.parent_path()) {
-        if (::rmdir((root / above).c_str()) != 0) break;
+        if (::rmdir((root / above).c_str()) != 0 && errno != ENOENT) break;
     }
 }
 

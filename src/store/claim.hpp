@@ -27,6 +27,9 @@ struct Wish {
 std::optional<Claim> read_claim(const fs::path& prefix);
 void write_claim(const fs::path& prefix, const Claim& claim);
 
+// Whether it is empty, but for what a weft leaves that is killed as it writes or removes a claim.
+bool is_vacant(const fs::path& folder);
+
 // Throws an Error that names both parties if two wishes clash, or one clashes with what is there.
 void require_free(const fs::path& root, const std::vector<Wish>& wishes);
 

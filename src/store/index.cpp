@@ -110,8 +110,11 @@ void Index::insert(std::span<const Record> records) {
     for (const auto& node : spec::postorder(roots)) {
         add.with(node->name, node->hash, key_of(node->hash), encode(*node)).step();
     }
-    auto set =
-        database_.prepare("UPDATE nodes SET state = ?, explicit = ?, time = ? WHERE key = ?");
+    // Another weft may make an install explicit as soon as it has a receipt, before this is told.
+    auto set = database_.prepare(
+        "UPDATE nodes SET state = ?1, explicit = ?2 OR (?1 = 2 AND state = 2 AND explicit), "
+        "time = ?3 WHERE key = ?4");
+    static_assert(static_cast<int>(State::installed) == 2);
     std::optional<sqlite::Statement> move;
     if (has_places()) move = database_.prepare("UPDATE nodes SET place = ? WHERE key = ?");
     for (const auto& [install, state, place] : records) {
@@ -152,8 +155,20 @@ std::vector<Index::Record> Index::with_hash(std::string_view prefix) {
     });
 }
 
+std::optional<Index::Record> Index::even_if_absent(std::string_view hash) {
+    return mending([&]() -> std::optional<Record> {
+        read_version();
+        auto query = database_.prepare(select("hash = ?"));
+        const auto rows = read(query.with(hash));
+        if (rows.empty()) return {};
+        Row& row = *rows.front();
+        return Record{{node_of(row), row.is_explicit, row.time}, row.state, row.place};
+    });
+}
+
 std::vector<Index::Record> Index::all() {
     return mending([&] {
+        read_version();
         auto query = database_.prepare(select("true"));
         return records(read(query));
     });

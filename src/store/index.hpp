@@ -55,6 +55,7 @@ public:
     // What `open` could read from a file.
     std::string image() { return database_.image(); }
 
+    std::optional<Record> even_if_absent(std::string_view hash);
     // These leave out what is `absent`.
     std::vector<Record> named(std::string_view name);
     std::vector<Record> with_hash(std::string_view prefix);

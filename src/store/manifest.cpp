@@ -19,8 +19,6 @@ namespace {
 constexpr std::string_view manifest_start = "weft manifest ";
 constexpr int manifest_version = 1;
 constexpr const char* closed = "? -";
-// One call flushes thousands of files in the time of a few, but also waits for other programs'.
-constexpr std::size_t most_flushed_singly = 32;
 
 using Entries = std::map<std::string, std::string>;  // "KIND DIGEST" by name
 
@@ -70,25 +68,6 @@ std::optional<Entries> parse_manifest(std::string_view text, const fs::path& fil
     return entries;
 }
 
-void flush_prefix(const fs::path& prefix) {
-    std::vector<fs::path> paths{prefix, prefix.parent_path()};
-    for (const auto& entry : fs::recursive_directory_iterator(prefix)) {
-        if (paths.size() > most_flushed_singly) break;
-        if (!entry.is_symlink() && (entry.is_regular_file() || entry.is_directory()))
-            paths.push_back(entry.path());
-    }
-    if (paths.size() > most_flushed_singly) {
-        if (::syncfs(open_to_read(prefix).get()) != 0)
-            throw_errno("cannot write " + prefix.string());
-        return;
-    }
-    for (const fs::path& path : paths) {
-        // Some file systems cannot sync a folder.
-        if (::fsync(open_to_read(path).get()) != 0 && !fs::is_directory(path))
-            throw_errno("cannot write " + path.string());
-    }
-}
-
 }  // namespace
 
 void seal(const fs::path& prefix) {
@@ -98,7 +77,7 @@ void seal(const fs::path& prefix) {
     for (const auto& [name, description] : entries)
         text.append(fmt::format("{} {}", description, name)) += '\0';
     write_file(manifest_file(prefix), text + base32(sha256(text)));
-    flush_prefix(prefix);
+    flush_tree(prefix);
 }
 
 std::optional<std::vector<Damage>> find_damage(const fs::path& prefix) {

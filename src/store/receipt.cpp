@@ -31,6 +31,11 @@ void write_receipt(const fs::path& metadata, const Install& install) {
                Durable::yes);
 }
 
+void remove_receipt(const fs::path& metadata) {
+    remove_tree(receipt_file(metadata));
+    flush_folder(metadata);  // or a power cut could bring it back to half a prefix
+}
+
 std::optional<Install> read_receipt(const fs::path& metadata, spec::NodePtr node) {
     const auto file = receipt_file(metadata);
     const auto text = read_file_if_exists(file);

@@ -4,13 +4,10 @@
 #include "store/claim.hpp"
 #include "store/layout.hpp"
 #include "store/receipt.hpp"
+#include "store/unfinished.hpp"
 
 namespace weft::store {
 namespace {
-
-fs::path aside(const spec::Node& node, const fs::path& prefix) {
-    return prefix.parent_path() / (".replaced-" + node.hash);
-}
 
 bool is_whole(const fs::path& prefix) {
     std::error_code ignored;
@@ -19,31 +16,35 @@ bool is_whole(const fs::path& prefix) {
 
 }  // namespace
 
-void set_aside(const spec::Node& node, const fs::path& prefix) {
-    discard_replaced(node, prefix);
-    fs::rename(prefix, aside(node, prefix));
+fs::path Replacement::aside() const {
+    return prefix.parent_path() / (".replaced-" + hash);
 }
 
-bool is_set_aside(const spec::Node& node, const fs::path& prefix) {
-    return is_whole(aside(node, prefix));
+void Replacement::set_aside() const {
+    discard_old();
+    fs::rename(prefix, aside());
+    flush_folder(prefix.parent_path());
 }
 
-bool settle_replacement(const spec::Node& node, const fs::path& prefix) {
-    if (!is_set_aside(node, prefix)) return false;
-    if (const auto claim = read_claim(prefix); claim && claim->hash != node.hash) return false;
-    if (is_whole(prefix)) {
-        discard_replaced(node, prefix);
+bool Replacement::is_set_aside() const {
+    return is_whole(aside());
+}
+
+bool Replacement::settle() const {
+    if (const auto claim = read_claim(prefix); claim && claim->hash != hash) return false;
+    if (!is_set_aside() || is_whole(prefix)) {
+        discard_old();
         return false;
     }
-    remove_tree(prefix);
-    fs::rename(aside(node, prefix), prefix);
+    discard(root, prefix);
+    fs::rename(aside(), prefix);
     return true;
 }
 
-void discard_replaced(const spec::Node& node, const fs::path& prefix) {
+void Replacement::discard_old() const {
     // The receipt first, so that half of an install is never put back.
-    if (is_set_aside(node, prefix)) remove_tree(receipt_file(aside(node, prefix) / own_folder));
-    remove_tree(aside(node, prefix));
+    if (is_set_aside()) remove_receipt(aside() / own_folder);
+    discard(root, aside());
 }
 
 }  // namespace weft::store

@@ -3,6 +3,11 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <cerrno>
+#include <cstring>
+
+#include "base/lock.hpp"
+
 namespace weft::store::sqlite {
 namespace {
 
@@ -18,6 +23,10 @@ constexpr int busy_timeout_ms = 10 * 60 * 1000;
         case SQLITE_NOTADB:
             throw Damaged(message, "run `weft reindex`");
         case SQLITE_CANTOPEN:
+            if (const int reason = sqlite3_system_errno(database);
+                reason == ENOSPC || reason == EDQUOT)
+                throw Unusable(fmt::format("cannot write {}: {}", file, std::strerror(reason)));
+            [[fallthrough]];
         case SQLITE_READONLY:  // also when a journal must be rolled back before reading
             throw Unusable(message, "check the permissions of that file and its folder");
         default:
@@ -65,6 +74,11 @@ Database::Database(const std::string& file, bool create) : handle_(nullptr, sqli
     const int result = sqlite3_open_v2(file.c_str(), &handle, flags, nullptr);
     handle_.reset(handle);
     if (result != SQLITE_OK) fail(handle, file.c_str());
+    try {
+        if (file != ":memory:") require_locks(file);  // SQLite would take ENOLCK for "busy"
+    } catch (const NoLocks& error) {
+        throw Unusable(error.what(), error.hint());
+    }
     sqlite3_busy_timeout(handle, busy_timeout_ms);
 }
 

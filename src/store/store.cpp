@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "store/layout.hpp"
+#include "store/replacing.hpp"
 #include "store/spack_tree.hpp"
 #include "store/tree.hpp"
 
@@ -199,6 +200,20 @@ void Store::keep(const spec::NodePtr& node, bool is_explicit) {
 void Store::remove(const spec::NodePtr& node) {
     const std::scoped_lock lock(parts_->mutex);
     parts_->own.remove(node);
+}
+
+void Store::begin_replacing(const spec::NodePtr& node) {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.begin_replacing(node);
+}
+
+Replacement Store::replacement(const spec::Node& node) const {
+    return {root(), node.hash, prefix(node)};
+}
+
+std::vector<spec::NodePtr> Store::sweep() {
+    const std::scoped_lock lock(parts_->mutex);
+    return parts_->own.sweep();
 }
 
 std::size_t Store::reindex() {

@@ -2,8 +2,8 @@
 //
 // The prefix is the truth: a package is installed from the moment its receipt is renamed into
 // place. The index only spares queries a walk over the tree, and is made again from the prefixes
-// when it is lost or damaged. Queries write nothing else, so a store that does not exist is an
-// empty one, and a user without write access can read any.
+// when it is lost or damaged. Queries write only to mend the store, so a store that does not exist
+// is an empty one, and a user without write access can read any.
 //
 // A store may stand on upstreams: other stores, weft's or Spack's, whose installs it offers as its
 // own and never changes. Queries may come from several threads.
@@ -31,7 +31,8 @@ struct Install {
     bool is_upstream = false;  // so it cannot be removed or marked
 };
 
-struct Options;  // store/options.hpp
+struct Options;      // store/options.hpp
+struct Replacement;  // store/replacing.hpp
 
 class Store {
 public:
@@ -79,7 +80,15 @@ public:
     // it. Writes nothing when all is so already.
     void keep(const spec::NodePtr& node, bool is_explicit);
     // Deletes an install, or what an interrupted one left. An external's files are not touched.
+    // An install's note stays until `sweep`.
     void remove(const spec::NodePtr& node);
+    // Before an install is set aside.
+    void begin_replacing(const spec::NodePtr& node);
+    [[nodiscard]] Replacement replacement(const spec::Node& node) const;
+
+    // Clears what killed wefts left, and gives the nodes among that which are not installed. Takes
+    // its own locks, and does nothing without write access. See store/unfinished.hpp.
+    std::vector<spec::NodePtr> sweep();
 
     // Makes the index again from the prefixes, and returns how many installs it found.
     std::size_t reindex();

@@ -4,10 +4,14 @@
 
 #include <ctime>
 
+#include "base/draft.hpp"
+#include "base/terminal.hpp"
 #include "store/claim.hpp"
 #include "store/layout.hpp"
+#include "store/locks.hpp"
 #include "store/receipt.hpp"
 #include "store/replacing.hpp"
+#include "store/unfinished.hpp"
 
 namespace weft::store {
 namespace {
@@ -35,6 +39,15 @@ bool has_receipt(const fs::path& metadata) {
     return ::access(receipt_file(metadata).c_str(), F_OK) == 0;
 }
 
+// What `folder` would be if it were put back, if it is an install that was set aside.
+std::optional<Index::Record> as_set_aside(const fs::path& root, const fs::path& folder,
+                                          const Install& install,
+                                          const std::optional<Claim>& claim) {
+    const std::string place = claim ? claim->place : usual_place(*install.node);
+    if (Replacement{root, install.node->hash, root / place}.aside() != folder) return {};
+    return Index::Record{install, State::unsure, claim ? place : ""};
+}
+
 // Projections may put a prefix at any depth, but never inside another.
 void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index::Record>& found) {
     for (const auto& prefix : folders_in(folder)) {
@@ -48,6 +61,11 @@ void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
             found.push_back({std::move(*install), State::installed});
         } else if (install && claim && claim->place == place) {
             found.push_back({std::move(*install), State::installed, place});
+        } else if (auto old =
+                       install ? as_set_aside(root, prefix, *install, claim) : std::nullopt) {
+            if (!has_receipt(root / (claim ? old->place : usual_place(*install->node)) /
+                             own_folder))
+                found.push_back(std::move(*old));
         } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / spacks_folder) &&
                    (folder == root || !fs::is_symlink(prefix))) {
             scan_below(root, prefix, found);
@@ -96,13 +114,34 @@ bool Tree::has(const spec::Node& node) const {
            owns_place(node);
 }
 
+// The one case in which a query writes: after a node's death nobody else would, and `gc` would take
+// the install's dependencies for unused.
+bool Tree::outlasts_replacement(const spec::Node& node) const {
+    const Replacement replacement{root_, node.hash, prefix(node)};
+    if (node.external || !replacement.is_set_aside()) return has(node);  // it may just be back
+    if (is_being_made(root_, node.hash)) return true;
+    try {
+        if (!options_.mends_index) throw Error("it belongs to an upstream");
+        const auto lock = try_lock_to_make(root_, node.hash);
+        if (!lock) return true;
+        if (replacement.settle())
+            info("put back " + node.name + ", which a killed weft was building again");
+    } catch (const std::exception&) {
+        warn(node.name +
+             " is left out: a killed weft was building it again, and the next command "
+             "of someone who may write to " +
+             root_.string() + " will put it back");
+    }
+    return has(node);
+}
+
 std::vector<Install> Tree::settle(std::vector<Index::Record> records) const {
     std::vector<Install> installs;
     installs.reserve(records.size());
     for (Index::Record& record : records) {
-        if (record.state == State::installed || has(*record.install.node)) {
+        const spec::Node& node = *record.install.node;
+        if (record.state == State::installed || has(node) || outlasts_replacement(node))
             installs.push_back(std::move(record.install));
-        }
     }
     return installs;
 }
@@ -133,8 +172,18 @@ std::optional<Access> Tree::access_of(std::string_view package) const {
     return options_.access ? options_.access(package) : std::nullopt;
 }
 
+void Tree::note_unfinished_at(const spec::Node& node, const fs::path& folder) const {
+    make_folders(root_ / own_folder);
+    // As open as the store's own folder, whatever the umask of whoever comes first.
+    const auto mode = fs::status(root_ / own_folder).permissions() & fs::perms::all;
+    make_folders_with(unfinished_folder(root_),
+                      access_of("all").value_or(Access{static_cast<unsigned>(mode), false}));
+    note_unfinished(root_, {node.hash, folder.lexically_relative(root_)});
+}
+
 void Tree::make_prefix(const spec::Node& node) const {
     const std::string wanted = place(node);
+    note_unfinished_at(node, root_ / wanted);
     const auto shared = access_of("all");
     const auto make = [&] {
         make_folders_with((root_ / wanted).parent_path(), shared);
@@ -169,6 +218,8 @@ void Tree::add(const spec::NodePtr& node, bool is_explicit) {
     entry.state = State::installed;
     writer().put({&entry, 1});
     claimed_.erase(node->hash);
+    if (!node->external) Replacement{root_, node->hash, prefix(*node)}.discard_old();
+    note_finished(root_, node->hash);
 }
 
 void Tree::keep(const spec::NodePtr& node, bool is_explicit) {
@@ -193,20 +244,80 @@ void Tree::remove(const spec::NodePtr& node) {
     // What is in its place may be another's by now, or never have been weft's.
     const bool is_ours = claimed_.erase(node->hash) != 0 || owns_place(*node);
     const fs::path folder = metadata(*node);
-    if (!node->external) discard_replaced(*node, folder.parent_path());
+    const fs::path top = node->external ? folder : folder.parent_path();
     auto known = with_hash(node->hash);
     if (auto install = is_ours ? read_receipt(folder, node) : std::nullopt) known = {*install};
     auto entry = record(known.empty() ? Install{node} : known.front(), State::unsure);
     if (!known.empty()) {
+        note_unfinished_at(*node, top);
         writer().put({&entry, 1});
-        if (is_ours) remove_tree(receipt_file(folder));
+    }
+    if (!node->external) Replacement{root_, node->hash, top}.discard_old();
+    if (!known.empty()) {
+        if (is_ours) remove_receipt(folder);
         entry.state = State::absent;
         writer().put({&entry, 1});
     }
-    if (!is_ours) return;
-    if (entry.place.empty()) return remove_tree(node->external ? folder : folder.parent_path());
-    const auto lock = lock_claims(root_);
-    release_place(root_, entry.place);
+    if (entry.place.empty()) {
+        discard(root_, top);
+    } else if (const auto lock = lock_claims(root_);
+               is_ours || (!read_claim(top) && is_vacant(top))) {
+        release_place(root_, entry.place);
+    }
+    if (known.empty() && unfinished_place(root_, node->hash) == top.lexically_relative(root_))
+        note_finished(root_, node->hash);
+}
+
+void Tree::begin_replacing(const spec::NodePtr& node) {
+    const auto install = read_receipt(metadata(*node), node);
+    if (!install) return;
+    const auto entry = record(*install, State::unsure);
+    writer().put({&entry, 1});
+}
+
+std::vector<spec::NodePtr> Tree::sweep() {
+    std::vector<spec::NodePtr> gone;
+    if (::access(unfinished_folder(root_).c_str(), W_OK) != 0) return gone;
+    for (const std::string& hash : unfinished_hashes(root_)) {
+        const auto lock = try_lock_to_make(root_, hash);
+        if (!lock) continue;
+        try {
+            if (auto node = clear_unfinished(hash)) gone.push_back(std::move(node));
+            note_finished(root_, hash);
+        } catch (const std::runtime_error& error) {
+            warn(error.what());
+        }
+    }
+    empty_trash(root_);
+    remove_dead_drafts(root_);
+    remove_dead_drafts(root_ / own_folder);
+    for (const fs::path& folder : folders_in(root_ / own_folder)) remove_dead_drafts(folder);
+    return gone;
+}
+
+// Gives the node if it is not installed, and the index has heard of it.
+spec::NodePtr Tree::clear_unfinished(const std::string& hash) {
+    const std::string place = unfinished_place(root_, hash);
+    if (place.empty()) return nullptr;
+    const fs::path folder = root_ / place;
+    remove_dead_drafts(folder.parent_path());
+    Replacement{root_, hash, folder}.settle();
+    auto entry = writer().even_if_absent(hash);
+    const bool is_installed = entry && has(*entry->install.node);
+    if (entry && !is_installed && entry->state != State::absent) {
+        entry->state = State::absent;
+        writer().put({&*entry, 1});
+    }
+    if (!has_receipt(folder / own_folder) && !has_receipt(folder)) {
+        const auto lock = lock_claims(root_);
+        const auto claim = read_claim(folder);
+        if (!claim && place.ends_with(hash)) {
+            discard(root_, folder);
+        } else if (claim ? claim->hash == hash : !fs::exists(folder) || is_vacant(folder)) {
+            release_place(root_, place);
+        }
+    }
+    return entry && !is_installed ? entry->install.node : nullptr;
 }
 
 void Tree::enter(std::span<const Install> installs) {

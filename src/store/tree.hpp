@@ -30,6 +30,8 @@ public:
     void add(const spec::NodePtr& node, bool is_explicit);
     void keep(const spec::NodePtr& node, bool is_explicit);
     void remove(const spec::NodePtr& node);
+    void begin_replacing(const spec::NodePtr& node);
+    std::vector<spec::NodePtr> sweep();
     std::size_t reindex();
     void enter(std::span<const Install> installs);
 
@@ -38,6 +40,9 @@ private:
     [[nodiscard]] bool owns_place(const spec::Node& node) const;
     [[nodiscard]] std::optional<Access> access_of(std::string_view package) const;
     [[nodiscard]] Index::Record record(const Install& install, Index::State state) const;
+    [[nodiscard]] bool outlasts_replacement(const spec::Node& node) const;
+    void note_unfinished_at(const spec::Node& node, const fs::path& folder) const;
+    spec::NodePtr clear_unfinished(const std::string& hash);
     [[nodiscard]] std::vector<Install> settle(std::vector<Index::Record> records) const;
     [[nodiscard]] std::vector<Index::Record> scan() const;
     [[nodiscard]] Index scanned_into_memory() const;

@@ -272,10 +272,12 @@ void write_copy(const config::SpackCopy& copy, const fs::path& folder) {
         write_file(folder / name,
                    fmt::format("# From {}. `weft config import-spack` replaces this file.\n{}\n",
                                from.empty() ? "Spack's defaults" : from.native(),
-                               config::print_yaml(sections, false)));
+                               config::print_yaml(sections, false)),
+                   Durable::yes);
         files.items.insert(files.items.begin(), Value::of(name));
     }
-    write_file(folder / "include.yaml", config::print_yaml(Value::map({files}), false) + "\n");
+    write_file(folder / "include.yaml", config::print_yaml(Value::map({files}), false) + "\n",
+               Durable::yes);
 }
 
 int import_spack(ConfigCall call) {

@@ -98,7 +98,7 @@ int run_create(Arguments& args, Context& context) {
                                       {"expand", release.expand}});
     const std::string file = draft.at("file");
     if (fs::exists(file) && !force) throw Error(file + " exists already", "--force replaces it");
-    write_file(file, draft.at("text").get<std::string>());
+    write_file(file, draft.at("text").get<std::string>(), Durable::yes);
     info(fmt::format("wrote a recipe for {} from the {} template: {}",
                      draft.at("name").get<std::string>(), draft.at("template").get<std::string>(),
                      file));

@@ -17,8 +17,8 @@ std::vector<env::Root> roots_to_keep(const env::Environment& environment) {
 }
 
 // The nodes that stay, with what they need.
-std::vector<spec::NodePtr> anchors(Context& context, const std::vector<std::string>& spared,
-                                   bool only_those) {
+std::vector<spec::NodePtr> anchors(Context& context, const std::vector<store::Install>& installs,
+                                   const std::vector<std::string>& spared, bool only_those) {
     const env::Environment* active = context.environment();
     std::vector<env::Root> roots = active ? roots_to_keep(*active) : std::vector<env::Root>();
     for (const std::string& name : spared)
@@ -28,7 +28,7 @@ std::vector<spec::NodePtr> anchors(Context& context, const std::vector<std::stri
     if (only_those) return nodes;
 
     const Hashes within = active ? hashes_below(env::read_lock(active->lock_file())) : Hashes();
-    for (const store::Install& install : context.store().all()) {
+    for (const store::Install& install : installs) {
         if (active ? !within.contains(install.node->hash) : install.is_explicit)
             nodes.push_back(install.node);
     }
@@ -54,27 +54,34 @@ int run_gc(Arguments& args, Context& context) {
     if (spare_named)
         std::ranges::move(environment_names(environments_root(context)),
                           std::back_inserter(spared));
-    Hashes kept;
     const spec::DepTypes types = keep_tools ? needed_to_run | spec::dep::build : needed_to_run;
-    for (const auto& node : spec::postorder(anchors(context, spared, only_spared), types))
-        kept.insert(node->hash);
-
     const auto filters = spec::Spec::parse_arguments(words);
-    auto doomed = context.store().all();
-    std::erase_if(doomed, [&](const store::Install& install) {
-        const auto matches = [&](const spec::Spec& each) {
-            return install.node->satisfies(each, provides_in(context));
-        };
-        return install.is_upstream || kept.contains(install.node->hash) ||
-               (!filters.empty() && std::ranges::none_of(filters, matches));
-    });
-    if (doomed.empty()) {
+    const Unused unused = [&](std::vector<spec::NodePtr> staying) {
+        auto installs = context.store().all();
+        std::ranges::move(anchors(context, installs, spared, only_spared),
+                          std::back_inserter(staying));
+        Hashes kept;
+        for (const auto& node : spec::postorder(staying, types)) kept.insert(node->hash);
+        std::erase_if(installs, [&](const store::Install& install) {
+            const auto matches = [&](const spec::Spec& each) {
+                return install.node->satisfies(each, provides_in(context));
+            };
+            return install.is_upstream || kept.contains(install.node->hash) ||
+                   (!filters.empty() && std::ranges::none_of(filters, matches));
+        });
+        return installs;
+    };
+
+    const bool was_interrupted = !context.store().sweep().empty();
+    if (const auto doomed = unused({}); !doomed.empty()) {
+        if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
+        remove_unused(context, nodes_of(doomed), unused);
+    } else {
         info("nothing is unused");
-        return 0;
+        if (!was_interrupted) return 0;
     }
-    if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
-    remove_installs(context, doomed, false);
     if (context.environment() != nullptr) EnvironmentEdit(context).finish();
+    context.store().sweep();
     return 0;
 }
 

@@ -15,6 +15,7 @@
 #include "env/lock.hpp"
 #include "modules/tree.hpp"
 #include "recipe/index.hpp"
+#include "store/locks.hpp"
 
 namespace weft::cli {
 namespace {
@@ -99,8 +100,9 @@ int refresh_modules(Arguments& args, ModuleQuery& query) {
                 fmt::format("\n  the modules of {}, {} {}", plural(installs.size(), "install"),
                             delete_tree ? "in place of all that is in" : "in", root));
     }
+    const auto lock = store::lock_removals(query.context.store());
     const std::size_t count =
-        modules::refresh(installs, naming, run_time_for(query.context, naming.settings()),
+        modules::refresh(query.installs(), naming, run_time_for(query.context, naming.settings()),
                          delete_tree ? modules::Others::remove : modules::Others::keep);
     info(fmt::format("refreshed {} in {}", plural(count, "module"), root));
     return 0;

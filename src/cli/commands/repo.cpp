@@ -312,7 +312,7 @@ int run_repo_create(Arguments& args, Context& /*context*/) {
     if (fs::exists(root)) throw Error(root.string() + " exists already");
     make_folders(root / "packages");
     write_file(root / "repo.yaml",
-               fmt::format("repo:\n  namespace: '{}'\n  api: v2.2\n", name_space));
+               fmt::format("repo:\n  namespace: '{}'\n  api: v2.2\n", name_space), Durable::yes);
     info(fmt::format("made it; `weft repo add {}` puts it to use", shell_quote(root.native())));
     return 0;
 }

@@ -16,9 +16,17 @@ namespace {
 
 using Installs = std::vector<store::Install>;
 
-Installs choose(Context& context, const std::vector<std::string>& words, bool all) {
+// `gone` is what a killed weft had removed. A spec that is done with must not stop the others, so
+// its matches go into `done`.
+Installs choose(Context& context, const std::vector<std::string>& words, bool all,
+                const std::vector<spec::NodePtr>& gone, Installs& done) {
     auto chosen = words.empty() ? visible_installs(context) : Installs();
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
+        const std::size_t before = done.size();
+        for (const auto& node : gone) {
+            if (node->satisfies(wanted)) done.push_back({node});
+        }
+        if (done.size() > before && context.store().matching(wanted).empty()) continue;
         const auto matches = all ? some_installs(context, wanted)
                                  : Installs{one_install(context, wanted, ", or add --all")};
         chosen.insert(chosen.end(), matches.begin(), matches.end());
@@ -76,8 +84,9 @@ int run_uninstall(Arguments& args, Context& context) {
     if (words.empty() && !all) throw args.misuse("name a package, or give --all");
 
     auto& store = context.store();
-    auto doomed = choose(context, words, all);
-    if (doomed.empty()) {
+    Installs done;
+    auto doomed = choose(context, words, all, store.sweep(), done);
+    if (doomed.empty() && done.empty()) {
         info("nothing is installed");
         return 0;
     }
@@ -86,14 +95,19 @@ int run_uninstall(Arguments& args, Context& context) {
         std::ranges::move(own_dependents(store, doomed), std::back_inserter(doomed));
     if (!force) require_no_dependents(store, doomed);
     if (!force) require_no_other_environment(context, doomed);
-    if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
-
-    remove_installs(context, doomed, force);
+    if (!doomed.empty()) {
+        if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
+        remove_installs(context, doomed, force);
+    } else {
+        info("finished an uninstall that was interrupted");
+    }
+    doomed.insert(doomed.end(), done.begin(), done.end());
     if (context.environment() != nullptr) {
         EnvironmentEdit edit(context);
         if (forget) forget_roots(edit, doomed);
         edit.finish();
     }
+    store.sweep();  // last, so that until now a second run knows what this one removed
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "base/draft.hpp"
 #include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
@@ -52,11 +53,15 @@ int make_view(Arguments& args, Context& context, env::LinkType type, const ViewC
             .members;
 
     env::refuse_occupied_root(view.root);
-    make_folders(view.root);
+    // A folder that is there may be a mount point, or have rights that must stay.
+    const fs::path folder = fs::exists(view.root) ? view.root : draft_in(view.root.parent_path());
+    make_folders(folder);
     try {
-        env::fill_view(view.root, view, members, view_hooks(context));
-    } catch (const Error&) {
-        remove_tree(view.root);
+        env::fill_view(folder, view, members, view_hooks(context));
+        flush_tree(folder);
+        if (folder != view.root) fs::rename(folder, view.root);
+    } catch (...) {
+        remove_tree(folder);
         throw;
     }
     return 0;

@@ -1,7 +1,6 @@
 #include "source/program/mirror.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "base/file.hpp"
 #include "base/lock.hpp"
@@ -23,11 +22,8 @@ void link_all(const fs::path& mirror, const std::vector<std::string>& paths,
         if (path == target || fs::is_regular_file(fs::symlink_status(link))) continue;
         const fs::path relative = (mirror / target).lexically_relative(link.parent_path());
         if (fs::is_symlink(link) && fs::read_symlink(link) == relative) continue;
-        const fs::path draft = fmt::format("{}.{}.part", link.string(), ::getpid());
         make_folders(link.parent_path());
-        fs::remove(draft);
-        fs::create_symlink(relative, draft);
-        fs::rename(draft, link);
+        replace_link(link, relative);
     }
 }
 

@@ -30,7 +30,7 @@ Outcome obtain(const fs::path& folder, const fs::path& path, const Source& sourc
     const fs::path partial = file.string() + ".part";
     Search search(source, job, report, partial);
     if (auto from = search.run()) {
-        fs::rename(partial, file);
+        publish_file(partial, file);
         return Fetched{source.name, std::move(*from)};
     }
     fs::remove(partial);

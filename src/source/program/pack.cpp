@@ -48,7 +48,7 @@ void pack(const fs::path& folder, const fs::path& file, unsigned mode) {
     }
     check(writer, archive_write_close(writer.get()));
     if (::close(output.release()) != 0) throw_errno("cannot write " + file.string());
-    fs::rename(partial, file);
+    publish_file(partial, file);
 }
 
 }  // namespace weft::source
