@@ -22,6 +22,7 @@ struct Draft {
     const Place* place = nullptr;
     std::string text;
     std::optional<store::Access> access;
+    std::optional<store::Access> folder_access;  // so that a group can share the tree
 };
 
 bool is_ours_to_write(const Place& place) {
@@ -31,7 +32,7 @@ bool is_ours_to_write(const Place& place) {
 Draft draft_of(const store::Install& install, Naming& naming, const RunTime& run_time) {
     const Module module = describe(install, naming, run_time);
     return {module.place, text_of(module, naming.settings().kind),
-            run_time.access(install.node->name)};
+            run_time.access(install.node->name), run_time.access("all")};
 }
 
 void grant_module(const Draft& draft) {
@@ -75,6 +76,7 @@ void publish(const std::vector<Draft>& drafts, Kind kind) {
     std::deque<AtomicFile> files;
     for (const Draft& draft : drafts) {
         if (text_at(draft.place->file) == draft.text) continue;
+        store::make_folders_with(draft.place->file.parent_path(), draft.folder_access);
         // What only a group may read is never open to all.
         files.emplace_back(draft.place->file, draft.access ? draft.access->mode & 0666U : 0666U);
         files.back().write(draft.text);

@@ -102,7 +102,8 @@ def test_an_upstream_is_checked_and_never_repaired(built, user):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != "lock")
+    return {path: path.read_bytes() for path in files}
 
 
 @pytest.mark.parametrize("what", ["manifest", "install.json", "index"])
