@@ -24,7 +24,8 @@ void remove_all(Context& context, const std::vector<spec::NodePtr>& doomed) {
     auto order = spec::postorder(doomed);
     std::ranges::reverse(order);
     for (const auto& node : order) {
-        if (!hashes.contains(node->hash)) continue;
+        // Another weft may have come first.
+        if (!hashes.contains(node->hash) || context.store().with_hash(node->hash).empty()) continue;
         context.store().remove(node);
         info(fmt::format("{} {}", node->external ? "forgot the external" : "uninstalled",
                          spec::format(*node, spec::short_format)));

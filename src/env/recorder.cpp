@@ -14,6 +14,7 @@
 #include "base/terminal.hpp"
 #include "build/worker.hpp"
 #include "spec/format.hpp"
+#include "store/locks.hpp"
 
 namespace weft::env {
 
@@ -96,9 +97,12 @@ private:
             const Json& record = records.at(node->hash);
             Known& known = known_[node->hash] = known_from(record);
             if (const auto missing = missing_below(node)) {
-                known.warnings.push_back(fmt::format(
-                    "{} is needed, and is in no store; is an upstream's own upstream not listed?",
-                    spec::format(*missing, spec::short_format)));
+                known.warnings.push_back(
+                    spec::format(*missing, spec::short_format) +
+                    (store::is_being_made(store_.root(), missing->hash)
+                         ? " is needed, and another weft is building or removing it"
+                         : " is needed, and is in no store; is an upstream's own upstream not "
+                           "listed?"));
             } else if (record.value("is_final", false)) {
                 keep(*node, known.text, record.at("lacking").empty());
             }

@@ -12,6 +12,25 @@
 #include "base/file.hpp"
 
 namespace weft::store {
+namespace {
+
+// Nobody may find it before it is theirs to write in, even if this weft is killed.
+void make_folder_opened(const fs::path& folder, const auto& open) {
+    const fs::path draft = draft_in(folder.parent_path());
+    if (::mkdir(draft.c_str(), 0777) != 0) throw_errno("cannot make the folder " + folder.string());
+    open(draft);
+    if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, folder.c_str(), RENAME_NOREPLACE) == 0)
+        return;
+    // NFS lacks that flag.
+    if (!fs::exists(folder) && ::rename(draft.c_str(), folder.c_str()) == 0) return;
+    const int reason = errno;
+    ::rmdir(draft.c_str());
+    if (fs::exists(folder)) return;
+    errno = reason;
+    throw_errno("cannot make the folder " + folder.string());
+}
+
+}  // namespace
 
 void grant(const fs::path& path, const Access& access) {
     struct stat status {};
@@ -45,19 +64,23 @@ void make_folders_with(const fs::path& folder, const std::optional<Access>& acce
     if (!access) return make_folders(folder);
     if (fs::exists(folder)) return;
     make_folders_with(folder.parent_path(), access);
-    // Nobody may find it before it is theirs to write in, even if this weft is killed.
-    const fs::path draft = draft_in(folder.parent_path());
-    if (::mkdir(draft.c_str(), 0777) != 0) throw_errno("cannot make the folder " + folder.string());
-    grant(draft, *access);
-    if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, folder.c_str(), RENAME_NOREPLACE) == 0)
-        return;
-    // NFS lacks that flag.
-    if (!fs::exists(folder) && ::rename(draft.c_str(), folder.c_str()) == 0) return;
-    const int reason = errno;
-    ::rmdir(draft.c_str());
+    make_folder_opened(folder, [&](const fs::path& draft) { grant(draft, *access); });
+}
+
+void make_shared_folder(const fs::path& folder, const Access& access) {
     if (fs::exists(folder)) return;
-    errno = reason;
-    throw_errno("cannot make the folder " + folder.string());
+    make_folders(folder.parent_path());
+    make_folder_opened(folder, [&](const fs::path& draft) { widen_if_mine(draft, access); });
+}
+
+void make_shared_file(const fs::path& file, const Access& access) {
+    if (fs::exists(file)) return;
+    const fs::path draft = draft_in(file.parent_path());
+    std::ignore = open_file(draft, O_WRONLY | O_CREAT | O_EXCL);
+    widen_if_mine(draft, access);
+    // Unlike a rename, this never replaces a file that another weft has just made and locked.
+    std::ignore = ::link(draft.c_str(), file.c_str());
+    ::unlink(draft.c_str());
 }
 
 void widen_if_mine(const fs::path& path, Access access) {

@@ -20,5 +20,8 @@ void make_folders_with(const std::filesystem::path& folder, const std::optional<
 
 // For what a store's users share: takes no right away, and passes over what is another user's.
 void widen_if_mine(const std::filesystem::path& path, Access access);
+// If it is missing, makes it empty, and widened from the moment that it has its name.
+void make_shared_folder(const std::filesystem::path& folder, const Access& access);
+void make_shared_file(const std::filesystem::path& file, const Access& access);
 
 }  // namespace weft::store

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace weft::store {
@@ -23,6 +24,21 @@ constexpr const char* with_places = R"(
     ALTER TABLE nodes ADD COLUMN place BLOB NOT NULL DEFAULT x'';
     PRAGMA user_version = 2;
 )";
+
+enum Column : std::uint8_t {
+    key_column = 2,
+    state_column,
+    explicit_column,
+    time_column,
+    bytes_column,
+    place_column
+};
+
+// Whichever columns there are when it runs: another weft may add or drop that of places at any
+// time.
+std::string rows_where(std::string_view condition) {
+    return fmt::format("SELECT * FROM nodes WHERE {} ORDER BY name, hash", condition);
+}
 
 }  // namespace
 
@@ -65,22 +81,29 @@ void Index::read_version() {
                                 version, schema_version),
                     "a newer weft wrote this store: use that one");
     }
-    if (std::exchange(version_, version) != version) by_name_.reset();
-}
-
-std::string Index::select(std::string_view condition) const {
-    return fmt::format(
-        "SELECT key, state, explicit, time, bytes, {} FROM nodes WHERE {} ORDER BY name, hash",
-        has_places() ? "place" : "x''", condition);
+    version_ = version;
 }
 
 std::size_t Index::fill(const std::function<std::vector<Record>()>& scan) {
     sqlite::Transaction transaction(database_);
-    const auto records = scan();
+    // A prefix that changes during the scan may be missed by it. What it does find comes last.
+    auto all = unsure();
+    const std::size_t kept = all.size();
+    std::ranges::move(scan(), std::back_inserter(all));
     database_.execute(schema);
-    insert(records);
+    insert(all);
     transaction.commit();
-    return records.size();
+    return all.size() - kept;
+}
+
+std::vector<Index::Record> Index::unsure() {
+    if (!is_filled()) return {};
+    try {
+        auto query = database_.prepare(rows_where("state = ?"));
+        return records(read(query.with(static_cast<int>(State::unsure))));
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 void Index::put(std::span<const Record> records) {
@@ -136,8 +159,7 @@ std::optional<std::string> Index::place(const spec::Node& node) {
 
 bool Index::refresh(const spec::Node& node) {
     return mending([&] {
-        read_version();
-        auto query = database_.prepare(select("key = ?"));
+        auto query = database_.prepare(rows_where("key = ?"));
         const auto rows = read(query.with(key_of(node.hash)));
         return !rows.empty() && rows.front()->state != State::absent;
     });
@@ -150,15 +172,14 @@ std::vector<Index::Record> Index::named(std::string_view name) {
 std::vector<Index::Record> Index::with_hash(std::string_view prefix) {
     return mending([&] {
         const auto beyond = std::string(prefix) + '\xff';
-        auto query = database_.prepare(select("hash >= ? AND hash < ?"));
+        auto query = database_.prepare(rows_where("hash >= ? AND hash < ?"));
         return records(read(query.with(prefix, beyond)));
     });
 }
 
 std::optional<Index::Record> Index::even_if_absent(std::string_view hash) {
     return mending([&]() -> std::optional<Record> {
-        read_version();
-        auto query = database_.prepare(select("hash = ?"));
+        auto query = database_.prepare(rows_where("hash = ?"));
         const auto rows = read(query.with(hash));
         if (rows.empty()) return {};
         Row& row = *rows.front();
@@ -168,27 +189,27 @@ std::optional<Index::Record> Index::even_if_absent(std::string_view hash) {
 
 std::vector<Index::Record> Index::all() {
     return mending([&] {
-        read_version();
-        auto query = database_.prepare(select("true"));
+        auto query = database_.prepare(rows_where("true"));
         return records(read(query));
     });
 }
 
 const std::vector<Index::Row*>& Index::rows_named(std::string_view name) {
     if (const auto known = names_.find(name); known != names_.end()) return known->second;
-    if (!by_name_) by_name_ = database_.prepare(select("name = ?"));
+    if (!by_name_) by_name_ = database_.prepare(rows_where("name = ?"));
     return names_.emplace(name, read(by_name_->with(name))).first->second;
 }
 
 std::vector<Index::Row*> Index::read(sqlite::Statement& query) {
     std::vector<Row*> rows;
     while (query.step()) {
-        Row& row = rows_[query.number(0)];
-        row.state = static_cast<State>(query.number(1));
-        row.is_explicit = query.number(2) != 0;
-        row.time = query.number(3);
-        row.place = query.bytes(5);
-        if (!row.node) row.bytes = query.bytes(4);
+        Row& row = rows_[query.number(key_column)];
+        row.state = static_cast<State>(query.number(state_column));
+        row.is_explicit = query.number(explicit_column) != 0;
+        row.time = query.number(time_column);
+        row.place = query.columns() > place_column ? query.bytes(place_column) : "";
+        if (!row.place.empty()) version_ = std::max<std::int64_t>(version_, 2);
+        if (!row.node) row.bytes = query.bytes(bytes_column);
         rows.push_back(&row);
     }
     return rows;

@@ -47,7 +47,7 @@ public:
 
     // False until `fill` has been committed once. Nothing else may be called before that.
     [[nodiscard]] bool is_filled() const { return version_ != 0; }
-    // Replaces every row. `scan` runs with other writers kept out.
+    // Replaces every row but the `unsure`. `scan` runs with other writers kept out.
     std::size_t fill(const std::function<std::vector<Record>()>& scan);
     // Dependencies that have no row yet get one, as `absent`.
     void put(std::span<const Record> records);
@@ -80,7 +80,7 @@ private:
     auto mending(const auto& work);
     void insert(std::span<const Record> records);
     void read_version();
-    [[nodiscard]] std::string select(std::string_view condition) const;
+    std::vector<Record> unsure();
     const std::vector<Row*>& rows_named(std::string_view name);
     std::vector<Row*> read(sqlite::Statement& query);
     std::vector<Record> records(const std::vector<Row*>& rows);

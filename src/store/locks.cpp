@@ -63,6 +63,7 @@ bool is_being_made(const std::filesystem::path& root, std::string_view hash) {
 
 std::optional<FileLock> try_lock_to_use(const Store& store,
                                         const std::vector<spec::NodePtr>& nodes) {
+    store.lay_out();
     return try_lock_all(store.root(), use_bytes(nodes), LockMode::shared);
 }
 
@@ -98,6 +99,7 @@ std::string who_uses(const Store& store, const std::vector<spec::NodePtr>& nodes
 }
 
 FileLock lock_removals(const Store& store) {
+    store.lay_out();
     const auto file = lock_file(store.root());
     const auto wait = [&](LockMode mode) {
         return FileLock::wait_for(file, mode, "finish removing installs or writing modules",

@@ -58,6 +58,10 @@ bool Statement::step() {
     return result == SQLITE_ROW;
 }
 
+int Statement::columns() const {
+    return sqlite3_column_count(handle_.get());
+}
+
 std::int64_t Statement::number(int column) const {
     return sqlite3_column_int64(handle_.get(), column);
 }

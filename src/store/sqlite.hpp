@@ -38,6 +38,7 @@ public:
     }
     bool step();  // false after the last row
 
+    [[nodiscard]] int columns() const;
     [[nodiscard]] std::int64_t number(int column) const;
     [[nodiscard]] std::string_view bytes(int column) const;  // valid until the next `step`
 

@@ -177,6 +177,11 @@ std::vector<Install> Store::dependents(const std::vector<spec::NodePtr>& nodes,
     return installs;
 }
 
+void Store::lay_out() const {
+    const std::scoped_lock lock(parts_->mutex);
+    parts_->own.lay_out();
+}
+
 void Store::open_for_writing() {
     const std::scoped_lock lock(parts_->mutex);
     parts_->own.open_for_writing();

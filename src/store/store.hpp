@@ -70,6 +70,9 @@ public:
 
     // Changes. The caller holds the locks that store/locks.hpp describes.
 
+    // Makes what a store's users share, with their permissions, before a lock would make it with
+    // the umask's. Does nothing if none are set, or without write access.
+    void lay_out() const;
     // Makes the store, or its index, if it is missing. Throws an Error if it cannot be changed.
     void open_for_writing();
     // Makes the prefix to build in. Throws an Error if that place is taken.

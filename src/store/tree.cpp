@@ -328,11 +328,28 @@ void Tree::enter(std::span<const Install> installs) {
 }
 
 std::size_t Tree::reindex() {
+    lay_out();
     return connect(true);
+}
+
+void Tree::lay_out() const {
+    const fs::path own = root_ / own_folder;
+    if (::access((own / "lock").c_str(), F_OK) == 0 &&
+        ::access(index_file(root_).c_str(), F_OK) == 0)
+        return;
+    try {
+        const auto access = access_of("all");
+        if (!access) return;
+        for (const auto& folder : {root_, own}) make_shared_folder(folder, *access);
+        for (const auto& file : {own / "claims", index_file(root_), own / "lock"})
+            make_shared_file(file, *access);
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a writer meets it again
+    }
 }
 
 void Tree::open_for_writing() {
     const fs::path own = root_ / own_folder;
+    lay_out();
     make_folders(own);
     if (::access(own.c_str(), W_OK) != 0)
         throw_errno("cannot write to the store " + root_.string());

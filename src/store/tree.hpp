@@ -25,6 +25,7 @@ public:
     [[nodiscard]] std::vector<Install> all() const override;
     void require_room(const std::vector<spec::NodePtr>& nodes) const;
 
+    void lay_out() const;
     void open_for_writing();
     void make_prefix(const spec::Node& node) const;
     void add(const spec::NodePtr& node, bool is_explicit);

@@ -270,6 +270,17 @@ TEST_F(StoreTest, APlaceThatIsTakenIsNeverCleared) {
     EXPECT_THROW(std::ignore = under("../{name}").prefix(*lib), Error);
 }
 
+TEST_F(StoreTest, AReaderSeesPlacesThatCameAfterItOpenedTheIndex) {
+    fresh().open_for_writing();
+    const auto reader = fresh();
+    EXPECT_TRUE(reader.all().empty());
+    Store writer(root, {.projections = {{{}, "{name}"}}});
+    writer.make_prefix(*lib);
+    writer.add(lib, true);
+    EXPECT_EQ(reader.with_hash(lib->hash).size(), 1);
+    EXPECT_EQ(reader.prefix(*lib), root / "lib");
+}
+
 TEST_F(StoreTest, Locks) {
     const auto store = fresh();
     auto making = try_lock_to_make(store, *lib);
@@ -281,6 +292,8 @@ TEST_F(StoreTest, Locks) {
     EXPECT_FALSE(try_lock_to_remove(store, {app, lib}));
     EXPECT_TRUE(try_lock_to_remove(store, {app}));
     in_use.reset();
+    EXPECT_FALSE(try_lock_to_remove(store, {app, lib}));
+    making.reset();
     EXPECT_TRUE(try_lock_to_remove(store, {app, lib}));
 }
 
