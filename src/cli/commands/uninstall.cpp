@@ -107,7 +107,8 @@ int run_uninstall(Arguments& args, Context& context) {
         if (forget) forget_roots(edit, doomed);
         edit.finish();
     }
-    store.sweep();  // last, so that until now a second run knows what this one removed
+    // Last, so that until now a second run knows what this one removed. An edit reopens the store.
+    context.store().sweep();
     return 0;
 }
 
