@@ -17,6 +17,7 @@ foreach(layer IN LISTS folders)
     endif()
 endforeach()
 add_dependencies(test_source weft-source)
+target_include_directories(test_recipe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/src/recipe")
 set_source_files_properties(solve/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O1)  # but for this
 
 # The distribution's Python comes first, since that is the one its pytest is installed for.

@@ -17,6 +17,7 @@ from spack.environment_hooks import build_changes, load_modules
 from spack.error import InstallError
 from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
+from spack.util.url import without_credentials
 from weft_worker import absent, runenv, staging
 from weft_worker.job import Job, Report, complaint
 from weft_worker.wrapper_variables import wrapper_variables
@@ -40,7 +41,7 @@ def _save_environment(path: str, inherited: dict[str, str]) -> None:
     with open(path, "w", encoding="utf-8", errors="surrogateescape") as file:
         for name, value in sorted(os.environ.items()):
             if inherited.get(name) != value and re.fullmatch(r"[A-Za-z_]\w*", name):
-                file.write(f"export {name}={shlex.quote(value)}\n")
+                file.write(f"export {name}={shlex.quote(without_credentials(value))}\n")
 
 
 def _record_run_environment(spec: Any) -> None:

@@ -16,6 +16,7 @@ from spack.patch import Patch
 from spack.stage import SOURCE_FOLDER, Stage
 from spack.util.executable import Executable, ProcessError, which
 from spack.util.filesystem import force_symlink, touch, working_dir
+from spack.util.url import without_credentials
 from weft_worker.job import Job
 from weft_worker.sources import WRAPPER_PACKAGE, patches_of, resources_of, sources_of
 
@@ -24,6 +25,18 @@ def _only_entry(folder: str) -> str | None:
     """The one thing in a folder, hidden files aside."""
     visible = [name for name in os.listdir(folder) if not name.startswith(".")]
     return os.path.join(folder, visible[0]) if len(visible) == 1 else None
+
+
+def _within(folder: str, stage: Stage, *parts: str) -> str:
+    """A path below `folder`, unless a link that an archive brought leads it out of the stage."""
+    path = os.path.join(folder, *parts)
+
+    def is_staged(place: str, resolve: Callable[[str], str]) -> bool:
+        return (resolve(place) + "/").startswith(resolve(stage.path) + "/")
+
+    if is_staged(path, os.path.abspath) and not is_staged(path, os.path.realpath):
+        raise InstallError(f"a link in the source leads {path} out of the stage")
+    return path
 
 
 def _copy(source: str, target: str) -> None:
@@ -66,12 +79,12 @@ def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:
 
     placement = resource.placement or name or {}
     for part, place in (placement if isinstance(placement, dict) else {"": placement}).items():
-        target = os.path.join(main.source_path, resource.destination, place)
+        target = _within(main.source_path, main, resource.destination, place)
         # An empty folder is what an archive keeps of a git submodule.
         if os.path.isdir(target) and not os.listdir(target):
             os.rmdir(target)
         if not os.path.exists(target):
-            _copy(os.path.join(stage.source_path, part), target)
+            _copy(_within(stage.source_path, main, part), target)
     return stage
 
 
@@ -112,13 +125,13 @@ def _prepare(pkg: Any, site: dict[str, Any]) -> None:
 
 
 def _downloaded(patch: Patch, folder: str) -> str:
-    path = _only_entry(folder)
+    path, url = _only_entry(folder), without_credentials(patch.path_or_url)
     if path is None:
-        raise InstallError(f"{patch.url} must hold exactly one file")
+        raise InstallError(f"{url} must hold exactly one file")
     with open(path, "rb") as file:
         found = hashlib.sha256(file.read()).hexdigest()
     if found != patch.sha256:
-        raise InstallError(f"the patch in {patch.url} has sha256 {found}, not {patch.sha256}")
+        raise InstallError(f"the patch in {url} has sha256 {found}, not {patch.sha256}")
     return path
 
 
@@ -126,14 +139,15 @@ def _apply_patches(pkg: Any, patches: dict[str, Patch]) -> None:
     """The patch files, then the recipe's own `patch` method."""
     for folder, patch in patches.items():
         path = patch.path or _downloaded(patch, os.path.join(pkg.stage.path, folder))
-        print(f"==> Applying {patch.path_or_url}")
-        where = os.path.join(pkg.stage.source_path, patch.working_dir)
+        name = without_credentials(patch.path_or_url)
+        print(f"==> Applying {name}")
+        where = _within(pkg.stage.source_path, pkg.stage, patch.working_dir)
         direction = "--reverse" if patch.reverse else "--forward"
         try:
             program: Any = which("patch", required=True)
             program("--batch", direction, f"-p{patch.level}", "-d", where, "-i", path)
         except ProcessError as error:
-            raise ProcessError(f"the patch {patch.path_or_url} does not apply") from error
+            raise ProcessError(f"the patch {name} does not apply") from error
 
     if callable(getattr(pkg, "patch", None)):
         with working_dir(pkg.stage.source_path):

@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 
 #include "base/digest.hpp"
@@ -13,6 +14,12 @@ namespace weft {
 namespace {
 
 using Segment = ElfW(Phdr);
+
+// Entries may all point at the same bytes, so without these a small file could cost its size
+// squared. The kernel loads no more segments, and no longer path.
+constexpr std::size_t most_segments = 65536 / sizeof(Segment);
+constexpr std::size_t most_dynamic_entries = 16384;
+constexpr std::size_t longest_name = PATH_MAX;
 
 // Offsets come from the file, so each is checked: what lies past the end is empty, or zero.
 std::string_view bytes_from(std::string_view bytes, std::size_t offset) {
@@ -28,7 +35,7 @@ Struct struct_at(std::string_view bytes, std::size_t offset) {
 }
 
 std::string string_at(std::string_view bytes, std::size_t offset) {
-    bytes = bytes_from(bytes, offset);
+    bytes = bytes_from(bytes, offset).substr(0, longest_name);
     return std::string(bytes.substr(0, bytes.find('\0')));
 }
 
@@ -56,7 +63,7 @@ void read_dynamic(std::string_view bytes, std::string_view table,
     std::string_view strings = bytes.substr(bytes.size());
     for (std::size_t offset = 0;; offset += sizeof(ElfW(Dyn))) {
         const auto& entry = entries.emplace_back(struct_at<ElfW(Dyn)>(table, offset));
-        if (entry.d_tag == DT_NULL) break;
+        if (entry.d_tag == DT_NULL || entries.size() == most_dynamic_entries) break;
         if (entry.d_tag != DT_STRTAB) continue;
         for (const Segment& segment : segments) {
             const std::size_t inside = entry.d_un.d_ptr - segment.p_vaddr;
@@ -69,6 +76,8 @@ void read_dynamic(std::string_view bytes, std::string_view table,
         if (entry.d_tag == DT_NEEDED) elf.needed.push_back(string_at(strings, entry.d_un.d_val));
         if (entry.d_tag == DT_SONAME) elf.soname = string_at(strings, entry.d_un.d_val);
         if (entry.d_tag != DT_RPATH && entry.d_tag != DT_RUNPATH) continue;
+        if (std::ranges::count(elf.run_paths, entry.d_tag == DT_RPATH, &Elf::RunPath::is_rpath) > 0)
+            continue;
         const std::string_view rest = bytes_from(strings, entry.d_un.d_val);
         elf.run_paths.push_back({span_of(rest.substr(0, rest.find('\0')), bytes),
                                  span_of(table, bytes).offset + i * sizeof entry,
@@ -91,7 +100,7 @@ std::optional<Elf> Elf::parse(std::string_view bytes) {
     constexpr int word_size = sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32;
     const auto header = struct_at<ElfW(Ehdr)>(bytes, 0);
     if (!bytes.starts_with(ELFMAG) || header.e_ident[EI_CLASS] != word_size ||
-        (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
+        (header.e_type != ET_EXEC && header.e_type != ET_DYN) || header.e_phnum > most_segments) {
         return std::nullopt;
     }
     std::vector<Segment> segments(header.e_phnum);
@@ -99,6 +108,7 @@ std::optional<Elf> Elf::parse(std::string_view bytes) {
         segments[i] = struct_at<Segment>(bytes, header.e_phoff + i * sizeof(Segment));
 
     Elf elf{.machine = header.e_machine};
+    std::string_view dynamic = bytes.substr(bytes.size());
     for (const Segment& segment : segments) {
         const auto content = bytes_from(bytes, segment.p_offset).substr(0, segment.p_filesz);
         if (segment.p_type == PT_LOAD) elf.loaded.push_back(span_of(content, bytes));
@@ -106,10 +116,11 @@ std::optional<Elf> Elf::parse(std::string_view bytes) {
             elf.interpreter = string_at(content, 0);
             elf.interpreter_room = span_of(content, bytes);
         }
-        if (segment.p_type == PT_DYNAMIC) read_dynamic(bytes, content, segments, elf);
+        if (segment.p_type == PT_DYNAMIC) dynamic = content;
         if (segment.p_type == PT_NOTE && elf.build_id.empty())
             elf.build_id = build_id_in(content, segment.p_align == 8 ? 8 : 4);
     }
+    read_dynamic(bytes, dynamic, segments, elf);
     return elf;
 }
 

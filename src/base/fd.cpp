@@ -2,15 +2,36 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <optional>
 #include <system_error>
+#include <utility>
 
 #include "base/error.hpp"
+#include "base/terminal.hpp"
 
 namespace weft {
+namespace {
+
+constexpr std::size_t most_of_a_file = 2'000'000'000;
+constexpr std::size_t most_of_a_stream = 256'000'000;  // such as /dev/zero, behind a link
+
+Error too_large(std::size_t limit) {
+    return Error("it is larger than " + format_bytes(limit) + ", the most that weft reads at once");
+}
+
+std::size_t limit_on_reading(int fd) {
+    struct stat status {};
+    if (::fstat(fd, &status) != 0 || status.st_size == 0) return most_of_a_stream;
+    if (std::cmp_greater(status.st_size, most_of_a_file)) throw too_large(most_of_a_file);
+    return most_of_a_file;
+}
+
+}  // namespace
 
 void throw_errno(const std::string& what) {
     const int code = errno;
@@ -43,8 +64,13 @@ bool Fd::read_some(std::string& into) const {
 }
 
 std::string Fd::read_all() const {
+    constexpr std::size_t small = 1 << 20;  // most files end before their limit is worth a call
     std::string content;
+    std::optional<std::size_t> limit;
     while (read_some(content)) {
+        if (content.size() < small) continue;
+        if (!limit) limit = limit_on_reading(fd_);
+        if (content.size() > *limit) throw too_large(*limit);
     }
     return content;
 }

@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "base/process.hpp"
+#include "base/showing.hpp"
 
 namespace weft {
 namespace {
@@ -24,7 +25,8 @@ void emit(std::string_view text) {
 }
 
 std::string labelled(Style style, std::string_view label, std::string_view message) {
-    return fmt::format("{} {}\n", Terminal::of(STDERR_FILENO).paint(style, label), message);
+    return fmt::format("{} {}\n", Terminal::of(STDERR_FILENO).paint(style, label),
+                       fit_to_show(message));
 }
 
 // Calls visit(bytes, cells) for each character and each colour code.

@@ -38,6 +38,16 @@ std::string objection(const fs::path& folder) {
     return {};
 }
 
+// A stage's name can be foretold, so in a root such as /tmp somebody else may have made it first.
+void require_private(const fs::path& stage) {
+    struct stat status {};
+    if (::lstat(stage.c_str(), &status) != 0) return;  // its last holder has just removed it
+    if (!S_ISDIR(status.st_mode) || (status.st_uid != ::geteuid() && status.st_uid != 0)) {
+        throw Error(fmt::format("the stage {} is not a folder of your own", stage.string()),
+                    "name a folder that only you may write to in config:build_stage");
+    }
+}
+
 }  // namespace
 
 void require_plain_path(const fs::path& folder, std::string_view setting) {
@@ -88,6 +98,7 @@ void Stage::hold() {
 bool Stage::try_hold() {
     if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
         throw_errno("cannot make the stage " + path.string());
+    require_private(path);
     try {
         lock_ = FileLock::try_acquire(path / stage_mark, LockMode::exclusive);
     } catch (const Error&) {

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "config/yaml_null.hpp"
 
@@ -16,6 +17,11 @@ namespace weft::config {
 namespace {
 
 using Kind = Value::Kind;
+
+// Aliases can make a small file into a vast document, so larger ones are refused.
+constexpr std::size_t max_yaml_values = 200'000;
+constexpr std::size_t max_yaml_bytes = 64'000'000;
+constexpr std::size_t max_yaml_depth = 64;
 
 // Takes the mark that says how to merge off the end of a key.
 Value::Merge take_mark(std::string& key) {
@@ -136,6 +142,13 @@ private:
     std::size_t bytes_ = 0;
 };
 
+// How deep its lists and maps nest.
+std::size_t height_of(const Value& value) {
+    std::size_t below = 0;
+    for (const Value& item : value.items) below = std::max(below, height_of(item));
+    return value.is(Kind::list) || value.is(Kind::map) ? below + 1 : 0;
+}
+
 class Builder {
 public:
     explicit Builder(Events& events) : events_(events) {}
@@ -154,36 +167,46 @@ public:
     }
 
 private:
+    struct Size {
+        std::size_t values = 0;
+        std::size_t bytes = 0;
+    };
     struct Anchored {
         Value value;
-        std::size_t count = 0;  // 0 until its end has been read
+        Size size;  // no values until its end has been read
+        std::size_t height = 0;
     };
 
     Value read(const yaml_event_t& event, std::size_t depth) {
-        if (event.type == YAML_ALIAS_EVENT) return alias(text_of(event.data.alias.anchor));
+        if (event.type == YAML_ALIAS_EVENT) return alias(text_of(event.data.alias.anchor), depth);
         const bool scalar = event.type == YAML_SCALAR_EVENT;
         const bool list = event.type == YAML_SEQUENCE_START_EVENT;
         const std::string anchor = text_of(scalar ? event.data.scalar.anchor
                                            : list ? event.data.sequence_start.anchor
                                                   : event.data.mapping_start.anchor);
-        const std::size_t before = count_;
-        count(1);
+        const Size before = size_;
+        count(size_, {1, scalar ? event.data.scalar.length : 0});
         if (!anchor.empty()) anchors_[anchor] = {};
         Value value = scalar ? read_scalar(event)
                       : list ? read_list(event, depth)
                              : read_map(event, depth);
-        if (!anchor.empty()) anchors_[anchor] = {value, count_ - before};
+        if (anchor.empty()) return value;
+        const Size own{size_.values - before.values, size_.bytes - before.bytes};
+        count(anchored_, own);
+        anchors_[anchor] = {value, own, height_of(value)};
         return value;
     }
 
-    Value alias(const std::string& name) {
+    Value alias(const std::string& name, std::size_t depth) {
         const auto found = anchors_.find(name);
         if (found == anchors_.end())
             throw error(fmt::format("there is no anchor &{}", name),
                         "put quotes around text that starts with *");
-        if (found->second.count == 0) throw error("this alias is inside what it stands for");
-        count(found->second.count);
-        return found->second.value;
+        const auto& [value, size, height] = found->second;
+        if (size.values == 0) throw error("this alias is inside what it stands for");
+        require_shallow(depth + height);
+        count(size_, size);
+        return value;
     }
 
     Value read_scalar(const yaml_event_t& event) {
@@ -227,15 +250,20 @@ private:
     }
 
     Value open(Kind kind, std::size_t depth) {
-        if (depth == max_yaml_depth)
-            throw error(fmt::format("nested more than {} deep", max_yaml_depth));
+        require_shallow(depth + 1);
         return events_.value(kind);
     }
 
-    void count(std::size_t more) {
-        count_ += more;
-        if (count_ > max_yaml_values)
+    void require_shallow(std::size_t depth) {
+        if (depth > max_yaml_depth)
+            throw error(fmt::format("nested more than {} deep", max_yaml_depth));
+    }
+
+    void count(Size& total, Size more) {
+        if ((total.values += more.values) > max_yaml_values)
             throw error(fmt::format("the file has more than {} values", max_yaml_values));
+        if ((total.bytes += more.bytes) > max_yaml_bytes)
+            throw error("the file has more than " + format_bytes(max_yaml_bytes) + " of text");
     }
 
     Error error(const std::string& message, std::string hint = {}) {
@@ -244,7 +272,8 @@ private:
 
     Events& events_;
     std::map<std::string, Anchored> anchors_;
-    std::size_t count_ = 0;
+    Size size_;      // of the document, with its aliases written out
+    Size anchored_;  // of the copies in `anchors_`, where nested ones repeat each other
 };
 
 }  // namespace

@@ -8,10 +8,6 @@
 
 namespace weft::config {
 
-// Aliases can make a small file into a vast document, so larger ones are refused.
-constexpr std::size_t max_yaml_values = 200'000;
-constexpr std::size_t max_yaml_depth = 64;
-
 // Aliases and `<<` are expanded. An empty file is a null value. Throws an Error with the place.
 Value parse_yaml(std::string_view text, Source source);
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/file.hpp"
+#include "base/showing.hpp"
 #include "spec/json.hpp"
 #include "spec/json_graph.hpp"
 
@@ -117,6 +118,12 @@ auto reading_lock(const fs::path& file, const auto& read) {
     }
 }
 
+// The name of a group or an included folder, which listings print as it is.
+std::string as_label(std::string text) {
+    if (fit_to_show(text) != text) throw Error(fmt::format("'{}' is not a valid name", text));
+    return text;
+}
+
 Lock lock_from(LockDocument&& document) {
     Lock lock;
     Json entries = Json::array();
@@ -130,10 +137,11 @@ Lock lock_from(LockDocument&& document) {
         for (const spec::NodePtr& node : spec::nodes_from_json(entries)) nodes[node->hash] = node;
     }
     for (const auto& [folder, list] : document.roots) {
-        auto& roots = folder.empty() ? lock.roots : lock.included[folder];
+        auto& roots = folder.empty() ? lock.roots : lock.included[as_label(folder)];
         for (const Json& root : list) {
             roots.push_back({spec::Spec::parse(root.at("spec").get<std::string>()),
-                             root.value("group", default_group), nodes.at(root.at("hash"))});
+                             as_label(root.value("group", default_group)),
+                             nodes.at(root.at("hash"))});
         }
     }
     return lock;

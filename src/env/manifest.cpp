@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "config/section.hpp"
 #include "config/when.hpp"
@@ -47,6 +48,16 @@ void require_short(std::size_t size, const Value& list) {
                      "split it over several environments");
 }
 
+// Short lists add up, and so do long items: a matrix of a list with itself doubles their length.
+constexpr std::size_t max_written_out = 256'000'000;
+
+// What the pieces take in memory.
+std::size_t weight_of(const std::vector<Value>& pieces) {
+    std::size_t weight = 0;
+    for (const Value& piece : pieces) weight += sizeof piece + piece.scalar.size();
+    return weight;
+}
+
 class Lists {
 public:
     explicit Lists(const config::Scopes& scopes) : section_(scopes, "definitions") {
@@ -84,6 +95,8 @@ public:
             auto& row = rows.emplace_back();
             for (const Phrase& phrase : phrases) row.push_back(phrase.in_one_piece());
         }
+        for (const auto& row : rows)
+            spend(size == 0 ? 0 : size / row.size() * weight_of(row), matrix);
         std::vector<spec::Spec> excluded;
         if (const Value* exclude = matrix.find("exclude")) {
             for (const Value& each : exclude->elements()) excluded.push_back(config::spec_of(each));
@@ -107,11 +120,18 @@ private:
         std::optional<Phrases> phrases;
     };
 
+    void spend(std::size_t weight, const Value& item) {
+        if ((written_out_ += weight) <= max_written_out) return;
+        throw item.error("written out, the lists take more than " + format_bytes(max_written_out),
+                         "split them over several environments");
+    }
+
     // `$name`, or `$%name` and `$^name`, which put that sign before each item.
     void add_reference(const Value& reference, Phrases& into) {
         const std::string& text = reference.scalar;
         const std::size_t sign = text.starts_with("$%") || text.starts_with("$^") ? 1 : 0;
         for (Phrase phrase : defined(text.substr(1 + sign), reference)) {
+            spend(weight_of(phrase.pieces), reference);
             phrase.pieces.front().scalar.insert(0, text, 1, sign);
             into.push_back(std::move(phrase));
         }
@@ -142,6 +162,7 @@ private:
     config::Section section_;
     std::map<std::string, Definition> definitions_;
     std::set<std::string> open_;  // being written out
+    std::size_t written_out_ = 0;
 };
 
 void check_sections(const Value& sections, config::Section::Keys others) {

@@ -15,23 +15,12 @@ using Groups = std::map<std::string_view, std::vector<std::string_view>>;
 constexpr std::array<char, 8> magic{'w', 'e', 'f', 't', '-', 'i', 'd', 'x'};
 constexpr std::size_t alignment = 8;
 
-struct Header {
-    std::array<char, 8> magic{};
-    std::uint64_t version = 0;
-    fb::Section directory;  // the last section, so that a file cut short loses it
-};
-
-// Guards against accidents, not attackers, at several gigabytes a second.
-std::uint64_t checksum(std::string_view bytes) {
-    return std::hash<std::string_view>{}(bytes);
-}
-
 // Lays the sections out first and copies them last, since most are views of the previous file.
 class Writer {
 public:
     // `section` must outlive the writer.
     fb::Section add(std::string_view section) {
-        const fb::Section placed(size_, section.size(), checksum(section));
+        const fb::Section placed(size_, section.size(), section_checksum(section));
         sections_.push_back(section);
         size_ += section.size() + padding(section);
         return placed;
@@ -46,7 +35,7 @@ public:
 
     void finish(const fs::path& path, const fb::Section& directory) const {
         constexpr std::size_t chunk = 1 << 18;
-        const Header header{magic, format_version, directory};
+        const IndexHeader header{magic, format_version, directory};
         AtomicFile file(path);
         std::string buffer(reinterpret_cast<const char*>(&header), sizeof header);
         for (const auto section : sections_) {
@@ -64,7 +53,7 @@ private:
 
     std::vector<std::string_view> sections_;
     std::deque<std::string> owned_;
-    std::size_t size_ = sizeof(Header);
+    std::size_t size_ = sizeof(IndexHeader);
 };
 
 // Writes each text once. The builder's own pool is a tree, which is ten times slower.
@@ -189,8 +178,8 @@ private:
 
 std::unique_ptr<IndexFile> IndexFile::open(const fs::path& path) {
     auto mapped = MappedFile::open_if_exists(path);
-    if (!mapped || mapped->bytes().size() < sizeof(Header)) return nullptr;
-    Header header;
+    if (!mapped || mapped->bytes().size() < sizeof(IndexHeader)) return nullptr;
+    IndexHeader header;
     std::memcpy(&header, mapped->bytes().data(), sizeof header);
     if (header.magic != magic || header.version != format_version) return nullptr;
 
@@ -203,9 +192,9 @@ std::unique_ptr<IndexFile> IndexFile::open(const fs::path& path) {
 
 std::string_view IndexFile::bytes(const fb::Section& section) const {
     const auto all = file_.bytes();
-    if (section.offset() > all.size()) return {};
+    if (section.offset() > all.size() || section.offset() % alignment != 0) return {};
     const auto found = all.substr(section.offset(), section.size());
-    return checksum(found) == section.checksum() ? found : std::string_view{};
+    return section_checksum(found) == section.checksum() ? found : std::string_view{};
 }
 
 void write_index(const fs::path& path, const Repository& repository,

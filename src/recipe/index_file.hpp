@@ -4,6 +4,7 @@
 // catch what a crash leaves, and the index is then made again.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -11,7 +12,7 @@
 #include <vector>
 
 #include "base/file.hpp"
-#include "index_generated.h"
+#include "recipe/index_check.hpp"
 #include "recipe/inputs.hpp"
 
 namespace weft::recipe {
@@ -47,6 +48,17 @@ const Table* lookup(const Tables<Table>& tables, std::string_view name) {
     return at < tables.size() && view(tables.Get(at)->name()) == name ? tables.Get(at) : nullptr;
 }
 
+// Guards against accidents, not attackers, at several gigabytes a second.
+inline std::uint64_t section_checksum(std::string_view bytes) {
+    return std::hash<std::string_view>{}(bytes);
+}
+
+struct IndexHeader {
+    std::array<char, 8> magic{};
+    std::uint64_t version = 0;
+    fb::Section directory;  // the last section, so that a file cut short loses it
+};
+
 class IndexFile {
 public:
     // Null if the file is missing or its directory is damaged.
@@ -57,8 +69,7 @@ public:
     [[nodiscard]] std::string_view bytes(const fb::Section& section) const;
     template <class Root>
     [[nodiscard]] const Root* read(const fb::Section* section) const {
-        const auto found = bytes(*section);
-        return found.empty() ? nullptr : flatbuffers::GetRoot<Root>(found.data());
+        return root_in<Root>(bytes(*section));
     }
 
 private:

@@ -44,9 +44,10 @@ public:
         const auto* inside = file_->read<fb::Inputs>(directory.inside());
         const auto* ledger = file_->read<fb::Ledger>(directory.ledger());
         if (outside == nullptr || inside == nullptr || ledger == nullptr) return;
+        if (ledger->recipes()->size() != directory.entries()->size()) return;
 
         StaleCheck check(*file_, repository, python.repositories());
-        current_ = check.current() && !file_->bytes(*directory.graph()).empty();
+        current_ = check.current() && file_->read<fb::Graph>(directory.graph()) != nullptr;
         const auto load = [&](const fb::Inputs& stored, const std::string& prefix) {
             for (const auto* input : *stored.items()) {
                 const bool changed = check.changed(inputs_.size());
@@ -77,7 +78,7 @@ public:
         if (retry == Retry::broken && entries.Get(at)->broken()) return std::nullopt;
         auto inputs = unchanged(*ledger_->recipes()->Get(at));
         const auto recipe = file_->bytes(*entries.Get(at)->recipe());
-        if (!inputs || recipe.empty()) return std::nullopt;
+        if (!inputs || root_in<fb::Recipe>(recipe) == nullptr) return std::nullopt;
         return IndexContents::Entry{name, recipe, std::move(*inputs)};
     }
 
@@ -85,7 +86,7 @@ private:
     [[nodiscard]] std::optional<std::vector<const Input*>> unchanged(const fb::Uses& uses) const {
         std::vector<const Input*> inputs;
         for (const auto number : *uses.inputs()) {
-            if (inputs_[number] == nullptr) return std::nullopt;
+            if (number >= inputs_.size() || inputs_[number] == nullptr) return std::nullopt;
             inputs.push_back(inputs_[number]);
         }
         return inputs;

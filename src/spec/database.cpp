@@ -21,6 +21,10 @@ void require_known_version(const std::string& text) {
         throw Error(refusal, "run `spack reindex` with Spack 0.14 or later");
 }
 
+Error not_records() {
+    return Error("its installs are not records by hash");
+}
+
 DatabaseRecord fields_of(const Json& record) {
     const auto field = [&](const char* key) { return record.value(key, Json()); };
     const Json path = field("path");
@@ -43,8 +47,7 @@ public:
         });
         const Json& database = rest.at("database");
         require_known_version(database.at("version"));
-        if (!database.at("installs").is_object() || !database["installs"].empty())
-            throw Error("its installs are not records by hash");
+        if (!database.at("installs").is_object()) throw not_records();
     }
 
     void complete(const SpecInPrefix& spec_in) {
@@ -75,23 +78,40 @@ private:
     using Event = Json::parse_event_t;
     static constexpr int record_depth = 3;  // {"database": {"installs": {HASH: record
 
+    // Of values that are a tree at one time. The library's time grows with their square.
+    static constexpr int max_held = 50'000;
+    static constexpr std::size_t max_records = 1'000'000;
+
+    [[nodiscard]] bool in_record(int depth) const {
+        return depth >= record_depth && keys_[1] == "database" && keys_[2] == "installs";
+    }
+
     // Whether the parser is to keep the value.
     bool take(int depth, Event event, Json& value) {
         if (depth > max_nesting) throw Error("brackets nest more than 64 deep");
+        const bool is_new =
+            event == Event::value || event == Event::object_start || event == Event::array_start;
+        if (is_new && ++(in_record(depth) ? values_in_record_ : other_values_) > max_held)
+            throw Error("a part of it has more than 50000 values");
         if (depth > record_depth) return true;
         if (event == Event::key) keys_.at(depth) = value;
         if (keys_[1] != "database") return true;
         // At once, if it comes first: a newer format may go on in any way.
         if (depth == 2 && event == Event::value && keys_[2] == "version")
             require_known_version(value);
-        if (depth != record_depth || event != Event::object_end || keys_[2] != "installs")
-            return true;
+        if (!in_record(depth)) return true;
+        if (event == Event::value || event == Event::array_start) throw not_records();
+        if (event != Event::object_end) return true;
+        if (records_.size() == max_records) throw Error("it has more than a million records");
+        values_in_record_ = 0;
         nodes_.add(keys_[record_depth], std::move(value["spec"]));
         records_.emplace_back(keys_[record_depth], fields_of(value));
         return false;
     }
 
     std::array<std::string, record_depth + 1> keys_;  // the latest at each depth
+    int values_in_record_ = 0;
+    int other_values_ = 0;
     NodeTable nodes_;
     std::vector<std::pair<std::string, DatabaseRecord>> records_;
 };

@@ -10,7 +10,7 @@
 
 namespace weft::spec {
 
-// Refuses brackets that nest too deep to be printed again.
+// Refuses brackets that nest too deep to be printed again, and more values than any lock has.
 nlohmann::json parse_json(std::string_view text);
 
 // A node for each element of `entries`, a list like spec.json's "nodes".

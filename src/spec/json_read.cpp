@@ -7,6 +7,7 @@
 #include "spec/json_graph.hpp"
 #include "spec/json_node.hpp"
 #include "spec/lexical.hpp"
+#include "spec/vet.hpp"
 
 namespace weft::spec {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int format_version = 5;
+constexpr int max_values = 50'000'000;
 
 // A key that is absent is the same as one that is null.
 const Json& optional(const Json& object, const char* key) {
@@ -28,15 +30,6 @@ std::string text_or_empty(const Json& value) {
 
 std::vector<std::string> texts(const Json& list) {
     return list.is_null() ? std::vector<std::string>() : list.get<std::vector<std::string>>();
-}
-
-// Names and hashes become parts of paths.
-std::string token(const Json& object, const char* key, lexical::Class characters) {
-    auto text = object.at(key).get<std::string>();
-    if (text.empty() || !lexical::consists_of(text, characters)) {
-        throw Error("'" + text + "' is not a valid " + key);
-    }
-    return text;
 }
 
 Variant read_variant(const std::string& name, const Json& value) {
@@ -134,6 +127,7 @@ private:
             for (const auto& name : texts(parameters.at("deptypes"))) types |= parse_deptypes(name);
             node.dependencies.push_back(
                 {child.node, types, texts(optional(parameters, "virtuals"))});
+            for (const auto& name : node.dependencies.back().virtuals) vet_name(name);
         }
         // A spliced node lists the one that it was built as, which is no root.
         if (const auto& built = optional(*into.entry, "build_spec"); !built.is_null()) {
@@ -156,8 +150,8 @@ std::string reason(const std::exception& json_error) {
 Node read_attributes(const Json& entry) {
     if (optional(entry, "concrete") == false) throw Error("it is not concrete");
     Node node;
-    node.name = token(entry, "name", lexical::identifier);
-    node.hash = token(entry, "hash", lexical::word);
+    node.name = entry.at("name");
+    node.hash = entry.at("hash");
     node.repo = text_or_empty(optional(entry, "namespace"));
     node.version = Version::parse(entry.at("version").get<std::string>());
     node.package_hash = text_or_empty(optional(entry, "package_hash"));
@@ -173,14 +167,17 @@ Node read_attributes(const Json& entry) {
         const auto& extra = optional(external, "extra_attributes");
         node.external = {text_or_empty(optional(external, "path")),
                          texts(optional(external, "module")), extra.empty() ? "" : extra.dump()};
+        if (!extra.empty() && !extra.is_object()) throw Error("its extra_attributes have no keys");
     }
+    vet(node);
     return node;
 }
 
-// The library parses any depth but prints by recursion. Counting brackets first is much quicker
-// than its callback for each value.
+// The library parses any depth but prints by recursion, and takes up to 80 bytes for a value of 3.
+// Counting first is much quicker than its callback for each value.
 Json parse_json(std::string_view text) {
     int depth = 0;
+    int commas = 0;
     bool in_string = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
@@ -188,6 +185,8 @@ Json parse_json(std::string_view text) {
             in_string = !in_string;
         } else if (in_string) {
             if (c == '\\') ++i;
+        } else if (c == ',') {
+            if (++commas == max_values) throw Error("it has more than 50 million values");
         } else if (c == ']' || c == '}') {
             --depth;
         } else if ((c == '[' || c == '{') && ++depth > max_nesting) {

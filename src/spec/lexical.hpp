@@ -55,6 +55,16 @@ constexpr bool consists_of(std::string_view text, Class wanted) {
     return skip(text, 0, wanted) == text.size();
 }
 
+// No value may hold one: a terminal would obey it, and a NUL would cut an argument short.
+constexpr bool is_control(char c) {
+    return (c >= '\0' && c < ' ' && c != '\t' && c != '\n') || c == '\x7f';
+}
+
+// Of a package or a virtual.
+constexpr bool is_name(std::string_view text) {
+    return !text.empty() && is(text[0], word) && consists_of(text, identifier);
+}
+
 constexpr bool is_commit(std::string_view text) {
     return text.size() == 40 && text.find_first_not_of("0123456789abcdefABCDEF") == npos;
 }

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "spec/json_node.hpp"
+#include "spec/vet.hpp"
 
 namespace weft::spec {
 namespace {
@@ -83,6 +84,7 @@ void NodeTable::read(const std::string& hash, Json& entry, Slot& slot) {
         for (const Json& type : is_old ? edge["type"] : edge.at("parameters").at("deptypes"))
             reference.types |= parse_deptypes(type.get_ref<const std::string&>());
         if (!is_old) edge["parameters"].at("virtuals").get_to(reference.virtuals);
+        for (const auto& name : reference.virtuals) vet_name(name);
         slot.references.push_back(std::move(reference));
     }
     if (const auto named = compiler_named_in(entry); named && !slot.draft.external) {
@@ -96,11 +98,13 @@ NodePtr NodeTable::compiler_for(const Node& node, const std::string& name,
                                 const std::string& version) {
     NodePtr& compiler = compilers_[name + '@' + version + ' ' + node.arch.os + node.arch.target];
     if (!compiler) {
-        compiler = seal({.name = std::string(compiler_package(name)),
-                         .repo = "builtin",
-                         .version = Version::parse(version),
-                         .arch = node.arch,
-                         .external = External{}});
+        NodePtr made = seal({.name = std::string(compiler_package(name)),
+                             .repo = "builtin",
+                             .version = Version::parse(version),
+                             .arch = node.arch,
+                             .external = External{}});
+        vet(*made);
+        compiler = std::move(made);
     }
     return compiler;
 }

@@ -169,6 +169,8 @@ private:
             const auto name = setting && !setting->propagate ? setting->name : "";
             if (name == "virtuals") {
                 add_names(edge.virtuals, trim(setting->value));
+                if (!std::ranges::all_of(edge.virtuals, is_name))
+                    in_.fail(start, "virtuals= takes names, with commas between them");
             } else if (name == "deptypes") {
                 blaming(start, [&] { edge.types = parse_deptypes(setting->value); });
             } else if (name == "when") {
@@ -279,6 +281,9 @@ private:
             if (std::ranges::find(variant.values, "*") != variant.values.end()) {
                 in_.fail(where, "'*' cannot be listed with other values");
             }
+            if (variant.values.size() == 1 && variant.values[0] != value && value != "*")
+                return apply(spec, {name, variant.values[0], exact, propagate},
+                             where);  // true,true
             add(spec, std::move(variant), where);
         }
     }

@@ -17,13 +17,16 @@ std::string node_text(const Spec& spec, std::string_view name) {
     const auto setting = [&](std::string_view key, const std::string& value) {
         if (value.empty()) return;
         out.append(" ").append(key).append("=");
-        out += lexical::consists_of(value, lexical::bare_value) ? value : quote(value);
+        const bool is_bare = value[0] != '=' && lexical::consists_of(value, lexical::bare_value);
+        out += is_bare ? value : quote(value);
     };
-    if (!name.empty() && !spec.repo.empty()) out = spec.repo + '.';
+    const bool is_dotted = !name.empty() && !spec.repo.empty() &&
+                           std::ranges::all_of(split(spec.repo, '.'), lexical::is_name);
+    if (is_dotted) out = spec.repo + '.';
     out += name;
     if (!spec.versions.is_any()) out += '@' + spec.versions.str();
     out += flags_text(spec.flags) + variants_text(spec.variants);
-    if (name.empty()) setting("namespace", spec.repo);
+    if (!is_dotted) setting("namespace", spec.repo);
     setting("platform", spec.arch.platform);
     setting("os", spec.arch.os);
     setting("target", spec.arch.target);

@@ -125,6 +125,7 @@ std::string Scanner::quoted_value() {
         if (text_[close - 1] != '\\' || text_.find(mark, at_) == std::string_view::npos) break;
         value.back() = mark;
     }
+    if (std::ranges::any_of(value, is_control)) fail(open, "this holds a control character");
     return value;
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/error.hpp"
 #include "spec/format.hpp"
 
 namespace weft::spec {
@@ -33,6 +34,7 @@ public:
     }
 
     std::string print() && {
+        if (options_.cover == Cover::paths) require_few_paths();
         for (const auto& root : roots_) {
             line(*root, 0, 0);
             children(*root, 1);
@@ -50,6 +52,22 @@ private:
 
     [[nodiscard]] bool follows(const Dependency& edge) const {
         return edge.types == 0 || (edge.types & options_.follow) != 0;
+    }
+
+    // Their number can double with each level of a graph.
+    void require_few_paths() const {
+        constexpr double most_lines = 2e6;
+        std::unordered_map<std::string_view, double> lines;  // by hash: for it and all below
+        for (const auto& node : postorder(roots_)) {
+            double count = 1;
+            for (const auto& edge : node->dependencies)
+                count += follows(edge) ? lines[edge.node->hash] : 0;
+            lines[node->hash] = count;
+        }
+        double total = 0;
+        for (const auto& root : roots_) total += lines[root->hash];
+        if (total > most_lines)
+            throw Error("this graph has more than 2 million paths", "use `--cover edges`");
     }
 
     void children(const Node& parent, std::size_t depth) {

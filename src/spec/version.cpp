@@ -17,6 +17,12 @@ std::string_view ref_of(std::string_view git_version) {
     return git_version.substr(0, git_version.find('='));
 }
 
+// It becomes part of a mirror's paths, and recipes hand it to git. git itself allows no other.
+bool is_ref(std::string_view text) {
+    return !text.empty() && lexical::is(text[0], lexical::word) &&
+           lexical::consists_of(text, lexical::path) && text.find("..") == npos;
+}
+
 // The plain version that `text` sorts as.
 std::string_view plain(std::string_view text) {
     if (!is_git_version(text)) return text;
@@ -39,7 +45,7 @@ Version Version::parse(std::string_view text) {
     version.key_ = version_key::of(plain(text));
     if (is_git_version(text)) {
         const auto ref = ref_of(text);
-        if (ref.empty() || !lexical::consists_of(ref, lexical::path) || plain(text).empty()) {
+        if (!is_ref(ref) || plain(text).empty()) {
             throw Error("'" + version.text_ + "' is not a git version",
                         "write git.REF or git.REF=VERSION, as in git.main=1.2");
         }

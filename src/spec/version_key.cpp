@@ -106,7 +106,8 @@ std::string encode(std::string_view text, bool next) {
     if (text.size() > max_length) {
         throw Error("a version has at most " + std::to_string(max_length) + " characters");
     }
-    if (!consists_of(text, dotted)) {
+    if (!consists_of(text, dotted) ||
+        (!text.empty() && consists_of(text, underscore | dash | dot))) {
         throw Error("'" + std::string(text) + "' is not a version",
                     "a version is made of letters, digits, '.', '-' and '_'");
     }

@@ -113,10 +113,13 @@ class Folder:
         return self.blob(self.manifest(name)["data"][1]["checksum"])
 
     def put_archive(self, name, data):
+        self.put_blob(name, 0, data)
+
+    def put_blob(self, name, position, data):
         """And signs it, as a builder who has been taken over would."""
         manifest = self.manifest(name)
         checksum = hashlib.sha256(data).hexdigest()
-        manifest["data"][0].update(checksum=checksum, contentLength=len(data))
+        manifest["data"][position].update(checksum=checksum, contentLength=len(data))
         self.blob(checksum).parent.mkdir(exist_ok=True)
         self.blob(checksum).write_bytes(data)
         self.manifest_file(name).write_text(self.gpg("--clearsign", text=json.dumps(manifest)))

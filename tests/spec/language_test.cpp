@@ -60,6 +60,11 @@ TEST(Version, GitRefs) {
     EXPECT_TRUE(Version::parse(std::string(40, 'c')).is_git());
 }
 
+TEST(Version, NoneIsAPathOrAnOption) {
+    for (const char* text : {".", "..", "git.-x", "git./etc", "git.a/../b=1"})
+        EXPECT_THROW(Version::parse(text), Error) << text;
+}
+
 TEST(VersionSet, TheUpperLimitTakesInItsPatchReleases) {
     for (const auto& [set, version] : Pairs{{":3.4", "3.4.9"},
                                             {"199", "199.5"},
@@ -87,6 +92,8 @@ TEST(Spec, PrintsInCanonicalForm) {
                {"app@:", "app"},
                {"site.extra.app@=2", "site.extra.app@=2"},
                {"namespace=site", "namespace=site"},
+               {"app namespace='a b' os='=c'", "app namespace='a b' os='=c'"},
+               {"app x=true,true", "app+x"},
                {"app@1:std=17", "app@1: std=17"},
                {"app x=b,a,b y:=c z==d on=TRUE --off any=*", "app~~off+on any='*' x=a,b y:=c z==d"},
                {"app ldflags==-s cflags='-g  -O' +a", "app cflags='-g -O' ldflags==-s +a"},
@@ -124,6 +131,8 @@ TEST(Spec, AnErrorPointsAtTheCharacter) {
                                              {"app ", "lib"},
                                              {"app ^", ""},
                                              {"app ^[", "colour=red] lib"},
+                                             {"app ^[", "virtuals=c,c+x] lib"},
+                                             {"app@", "git.a/../b"},
                                              {"app ^", "[virtuals=c"},
                                              {"app ^[", "deptypes=soft] lib"},
                                              {"app ^lib@1 ", "^lib@2"},

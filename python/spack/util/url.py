@@ -1,6 +1,13 @@
-"""Joining URLs, as the mirror mixins of recipes do."""
+"""Joining URLs, as the mirror mixins of recipes do, and making them fit for a log."""
 
 from __future__ import annotations
+
+import re
+
+
+def without_credentials(text: str) -> str:
+    """Less the user name and password of each URL in it. Logs are installed, and pushed."""
+    return re.sub(r"(?<!ssh)://[^/\s]*@", "://", text)
 
 
 def join(base: str, *components: str, resolve_href: bool = False) -> str:

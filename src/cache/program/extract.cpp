@@ -6,15 +6,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <climits>
+#include <cstring>
 #include <unordered_set>
 #include <vector>
 
-#include <algorithm>
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cache/program/gzip.hpp"
+#include "source/allowance.hpp"
 
 namespace weft::cache {
 namespace {
@@ -30,19 +32,19 @@ std::string safe_name(const char* written) {
 
 class Extractor {
 public:
-    explicit Extractor(fs::path folder) : folder_(std::move(folder)) {}
+    Extractor(const Fd& file, fs::path folder)
+        : file_(file), folder_(std::move(folder)), allowance_(file) {}
 
-    Extracted run(const Fd& file) {
-        ::lseek(file.get(), 0, SEEK_SET);
+    Extracted run() {
+        ::lseek(file_.get(), 0, SEEK_SET);
         check(reader_, archive_read_support_filter_gzip(reader_.get()));
         check(reader_, archive_read_support_format_tar(reader_.get()));
-        check(reader_, archive_read_open_fd(reader_.get(), file.get(), block_.size()));
-        for (std::size_t count = 0;; ++count) {
+        check(reader_, archive_read_open_fd(reader_.get(), file_.get(), block_.size()));
+        while (true) {
             archive_entry* entry = nullptr;
             const int status = archive_read_next_header(reader_.get(), &entry);
             if (status == ARCHIVE_EOF) return std::move(result_);
             check(reader_, status == ARCHIVE_RETRY ? ARCHIVE_FATAL : status);
-            if (count == most_entries) throw Error(fmt::format("it has over {} entries", count));
             add(entry);
         }
     }
@@ -50,6 +52,8 @@ public:
 private:
     void add(archive_entry* entry) {
         const std::string name = safe_name(archive_entry_pathname(entry));
+        allowance_.add_entry(name);
+        allowance_.add_bytes(archive_entry_size(entry));
         const auto type = archive_entry_filetype(entry);
         make_folder(type == AE_IFDIR ? fs::path(name) : fs::path(name).parent_path());
         if (const char* other = archive_entry_hardlink(entry)) {
@@ -59,6 +63,9 @@ private:
             fs::create_hard_link(folder_ / first->second, folder_ / name);
             result_.files[name] = first->second;
         } else if (const char* target = archive_entry_symlink(entry); target && type == AE_IFLNK) {
+            // It is kept in memory, where its length has no other limit.
+            if (std::strlen(target) >= PATH_MAX)
+                throw Error(fmt::format("its link {} is longer than any path", name));
             result_.links[name] = target;
         } else if (type == AE_IFREG) {
             write(entry, folder_ / name);
@@ -71,9 +78,6 @@ private:
     }
 
     void write(archive_entry* entry, const fs::path& file) {
-        const auto size = static_cast<std::uint64_t>(archive_entry_size(entry));
-        if (size > most_unpacked_bytes || (bytes_ += size) > most_unpacked_bytes)
-            throw Error("it expands to more than " + format_bytes(most_unpacked_bytes));
         const bool is_program = (archive_entry_perm(entry) & S_IXUSR) != 0;
         Fd out = open_file(file, O_WRONLY | O_CREAT | O_EXCL, is_program ? 0777 : 0666);
         while (const la_ssize_t got =
@@ -86,18 +90,19 @@ private:
         if (::close(out.release()) != 0) throw_errno("cannot write " + file.string());
     }
 
+    const Fd& file_;
     fs::path folder_;
+    source::Allowance allowance_;
     Handle reader_{archive_read_new(), archive_read_free};
     std::vector<char> block_ = std::vector<char>(1 << 18);
     std::unordered_set<std::string> folders_;
-    std::uint64_t bytes_ = 0;
     Extracted result_;
 };
 
 }  // namespace
 
 Extracted extract(const Fd& archive, const fs::path& folder) {
-    return Extractor(folder).run(archive);
+    return Extractor(archive, folder).run();
 }
 
 }  // namespace weft::cache

@@ -12,16 +12,14 @@
 
 namespace weft::cache {
 
-constexpr std::uint64_t most_unpacked_bytes = std::uint64_t{256} << 30;
-constexpr std::size_t most_entries = 2'000'000;
-
 // By their names in the archive.
 struct Extracted {
     std::map<std::string, std::string> files;  // the first name of the same file
     std::map<std::string, std::string> links;  // the target; the link's folder exists
 };
 
-// Files are executable or not, and have no other mode. Devices and pipes are left out.
+// Files are executable or not, and have no other mode. Devices and pipes are left out. How much
+// may be written is for source::Allowance to say.
 Extracted extract(const Fd& archive, const std::filesystem::path& folder);
 
 }  // namespace weft::cache

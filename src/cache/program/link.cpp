@@ -58,7 +58,7 @@ std::string parameter(std::string_view challenge, const std::string& name) {
 std::string reason_in(const std::string& page) {
     const auto document = nlohmann::json::parse(page, nullptr, false);
     const nlohmann::json::json_pointer message("/errors/0/message");
-    if (!document.contains(message)) return {};
+    if (!document.contains(message) || !document[message].is_string()) return {};
     return ", " + document[message].dump(-1, ' ', true);
 }
 

@@ -77,8 +77,12 @@ public:
             needs_sbang |= relocate_text(file, places_, roots_.sbang);
         });
         if (needs_sbang) store::provide_sbang(roots_.sbang, sbang_script);
-        for (const auto& [name, target] : extracted_.links)
-            fs::create_symlink(places_.apply(target), draft_.path() / name);
+        // weft writes among its own records, and must not be led elsewhere.
+        const std::string records = top_ + travelling_records + '/';
+        for (const auto& [name, target] : extracted_.links) {
+            if (!name.starts_with(records))
+                fs::create_symlink(places_.apply(target), draft_.path() / name);
+        }
         move_in();
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -85,7 +86,8 @@ int run_mirror_verify(Arguments& args, Context& context) {
                                 failure.message.starts_with("no copy of " + name + " has ");
         const char* state = !was_sought ? "unproved" : failure.unavailable ? "missing" : "damaged";
         fmt::print("{} {}\n  {}\n", state, name,
-                   was_sought ? trim(split_once(failure.message, '\n')->second) : failure.message);
+                   fit_to_show(was_sought ? trim(split_once(failure.message, '\n')->second)
+                                          : failure.message));
     }
     const auto total = plural(gathered.fetched.size() + gathered.lacks.size(), "source");
     if (!gathered.lacks.empty()) {
@@ -191,7 +193,7 @@ int run_mirror_list(Arguments& args, Context& context) {
     for (const auto& mirror : config::read_mirrors(scopes)) {
         const std::string& url = mirror.fetch.url.empty() ? mirror.push.url : mirror.fetch.url;
         rows.push_back({mirror.name, fmt::format("[{}{}] {}", mirror.source ? 's' : ' ',
-                                                 mirror.binary ? 'b' : ' ', url)});
+                                                 mirror.binary ? 'b' : ' ', fit_to_show(url))});
     }
     if (rows.empty()) info("No mirrors configured");
     fmt::print("{}", table(rows));

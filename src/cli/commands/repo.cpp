@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/file.hpp"
+#include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -188,8 +189,8 @@ int run_repo_list(Arguments& args, Context& context) {
                                : std::vector<std::string>{"[+]", name, api, each.root.string()});
         }
         if (repositories.empty() && !namespaces) {
-            rows.push_back(
-                {why.empty() ? " - " : "[-]", entry.name, "", why.empty() ? entry.git : why});
+            rows.push_back({why.empty() ? " - " : "[-]", entry.name, "",
+                            fit_to_show(why.empty() ? entry.git : why)});
         }
     }
     fmt::print("{}", table(rows));

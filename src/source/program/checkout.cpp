@@ -58,6 +58,12 @@ void clone_into(const fs::path& folder, const Source& source, const GitRemote& r
         git(followed_by({"submodule", "update", "--init", "--recursive", "--"},
                         source.submodules == Words{"."} ? Words() : source.submodules));
     }
+    // The clone would remember a password, and a recipe may install its whole source.
+    const std::string bare = without_credentials(remote.url());
+    if (bare != remote.url() && bare.starts_with("http")) {
+        git({"remote", "set-url", "--", "origin", bare});
+        git({"submodule", "--quiet", "sync", "--recursive"});
+    }
 }
 
 class Checkout {
@@ -99,7 +105,7 @@ public:
         } catch (const Error& error) {
             return failure(address, error.what());
         }
-        // A clone remembers its URL, with any password.
+        // What takes a password to read is not for others.
         if (!cached.empty()) pack(tree_, cached, address == source_.git ? 0666 : 0600);
         return publish(address);
     }

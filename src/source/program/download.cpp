@@ -193,8 +193,9 @@ Answer download(const Request& request, const Sink& sink) {
     std::string address = request.address;
     for (int hops = 0; hops <= most_redirects; ++hops) {
         const Url url = Url::parse(address);
-        const std::string lead =
-            hops > 0 ? "redirects to " + without_credentials(address) + ", " : "";
+        // A query is often a signature that lets its bearer in.
+        const std::string shown = without_credentials(address.substr(0, address.find('?')));
+        const std::string lead = hops > 0 ? "redirects to " + shown + ", " : "";
         if (url.scheme != "https" && url.scheme != "http" && url.scheme != "ftp") {
             return {Kind::unreachable, lead + "not an http, https or ftp URL"};
         }

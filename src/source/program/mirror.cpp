@@ -57,7 +57,7 @@ Outcome add_clone(const Source& source, const Job& job, const Report& report) {
         const bool has_secret = without_credentials(source.git) != source.git;
         if (has_secret) {
             report(
-                Warning{fmt::format("only you may read the archive of {}, as it holds the "
+                Warning{fmt::format("only you may read the archive of {}, as there are "
                                     "credentials in its URL",
                                     source.name)});
         }

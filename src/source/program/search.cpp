@@ -10,6 +10,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "source/program/apt.hpp"
 #include "source/program/paths.hpp"
@@ -23,6 +24,8 @@ using namespace std::chrono_literals;
 using Kind = Answer::Kind;
 
 constexpr auto between_reports = 100ms;
+// A checksum can be told only at the end, and a server may never get there.
+constexpr std::uint64_t most_of_a_source = 64'000'000'000;
 
 }  // namespace
 
@@ -142,6 +145,10 @@ Answer Search::attempt(const Request& request) {
     std::chrono::steady_clock::time_point next_report;
 
     Answer answer = download(request, [&](std::string_view block, std::uint64_t total) {
+        if (std::max(total, done) > most_of_a_source) {
+            throw Error(fmt::format("{} is larger than {}, the most that it may be", last_address_,
+                                    format_bytes(most_of_a_source)));
+        }
         try {
             output.write_all(block);
         } catch (const Error& error) {
