@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 include(cmake/Layers.cmake)
 include(cmake/Layout.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Linking.cmake)
 
 # Lowest first. A folder may use only those before it.
@@ -32,4 +33,5 @@ add_subdirectory(bench)
 if(WEFT_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(fuzz)
 endif()

@@ -9,6 +9,11 @@ function(weft_place target folder)
         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
     install(TARGETS ${target} DESTINATION "${folder}")
     add_dependencies(product ${target})
+    if(WEFT_SANITIZE)
+        target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/sanitizer_options.cpp")
+        set_source_files_properties("${PROJECT_SOURCE_DIR}/cmake/sanitizer_options.cpp"
+            PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+    endif()
 endfunction()
 
 # All that weft needs to run, without the tests.

@@ -10,14 +10,18 @@ foreach(linker mold lld)
     endif()
 endforeach()
 
-check_linker_flag(CXX "-static-libstdc++;-static-libgcc" WEFT_HAVE_STATIC_RUNTIME)
-if(WEFT_HAVE_STATIC_RUNTIME)
-    add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;-static-libgcc>")
-endif()
-
-# Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
 add_compile_options(-ffunction-sections -fdata-sections)
-add_link_options(LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
+add_link_options(LINKER:--as-needed,--gc-sections)
+
+# A sanitizer works by standing in for the runtime's functions, which these would prevent.
+if(NOT WEFT_SANITIZE)
+    check_linker_flag(CXX "-static-libstdc++;-static-libgcc" WEFT_HAVE_STATIC_RUNTIME)
+    if(WEFT_HAVE_STATIC_RUNTIME)
+        add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;-static-libgcc>")
+    endif()
+    # Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
+    add_link_options(LINKER:--exclude-libs,ALL)
+endif()
 
 # find_package(SQLite3) takes this cache entry as its answer.
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)

@@ -8,6 +8,6 @@ weft_place(weft-cc libexec/weft)
 # LD_LIBRARY_PATH could hand it the wrong one.
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static WEFT_CAN_LINK_STATIC)
-if(WEFT_CAN_LINK_STATIC)
+if(WEFT_CAN_LINK_STATIC AND NOT WEFT_SANITIZE)
     target_link_options(weft-cc PRIVATE -static LINKER:--gc-sections)
 endif()

@@ -10,6 +10,9 @@ weft_layer(cli USES ${layers} LINKS CLI11::CLI11 EXCEPT main.cpp)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 # Parsing a dozen words needs no optimising, and CLI11 takes long to optimise.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(WEFT_SANITIZE)  # optimising it all would take longer than any run of it saves
+    target_compile_options(weft_cli PRIVATE -O0)
+endif()
 
 # In a unity build the commands are one unit, and what they share is another.
 file(GLOB shared CONFIGURE_DEPENDS *.cpp)

@@ -56,7 +56,8 @@ int run_program(std::vector<std::string> words) {
     if (options.offline) setenv("WEFT_OFFLINE", "1", 1);
     config::evaluate_the_rest_with(evaluate_in_python);
     // Never destroyed: the process is about to end, which frees a large store or index at once.
-    Context& context = *new Context(std::move(options));
+    // Static, so that a leak checker can still reach it.
+    static Context& context = *new Context(std::move(options));
     return chosen.command.run(*chosen.arguments, context);
 }
 

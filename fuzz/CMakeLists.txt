@@ -1,0 +1,26 @@
+# Each file is one libFuzzer target; tools/fuzz runs them. Without AddressSanitizer they are only
+# compiled, which keeps them in step with what they call.
+set(layers base spec recipe store cache env cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(TRANSFORM layers PREPEND weft_)
+
+add_library(fuzzers OBJECT ${sources})
+target_link_libraries(fuzzers PRIVATE ${layers})
+target_include_directories(fuzzers SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/src/recipe")
+if(NOT WEFT_SANITIZE MATCHES address)
+    target_compile_options(fuzzers PRIVATE -O0)
+    return()
+endif()
+
+foreach(target IN ITEMS fuzzers ${layers})
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+add_custom_target(fuzz)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(fuzz-${name} entry/main.cpp)
+    target_compile_definitions(fuzz-${name} PRIVATE WEFT_FUZZ_TARGET=${name})
+    target_link_libraries(fuzz-${name} PRIVATE fuzzers ${layers})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzz fuzz-${name})
+endforeach()

@@ -1,0 +1,1 @@
+"""Runs the libFuzzer targets. See docs/reliability.md."""
