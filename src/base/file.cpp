@@ -7,7 +7,7 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <set>
+#include <map>
 #include <vector>
 
 #include "base/draft.hpp"
@@ -37,13 +37,14 @@ fs::path folder_of(const fs::path& file) {
 // Beyond this, one flush of the whole file system is quicker.
 constexpr std::size_t most_single_flushes = 32;
 
-void flush_file_system(const fs::path& path) {
-    if (::syncfs(open_to_read(path).get()) != 0) throw_errno("cannot write " + path.string());
+// A failure may be about anybody's file, so it only means that ours must be asked one by one.
+bool flush_file_system(const fs::path& path) {
+    return ::syncfs(open_to_read(path).get()) == 0;
 }
 
 void flush_file(const fs::path& file) {
     const Fd fd(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!fd && errno == EACCES) return flush_file_system(folder_of(file));
+    if (!fd && errno == EACCES && flush_file_system(folder_of(file))) return;
     if (!fd || ::fsync(fd.get()) != 0) throw_errno("cannot write " + file.string());
 }
 
@@ -108,7 +109,7 @@ void flush_tree(const fs::path& folder) {
     std::vector<fs::directory_entry> entries;
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
         if (entry.is_symlink() || !(entry.is_regular_file() || entry.is_directory())) continue;
-        if (entries.size() == most_single_flushes) return flush_file_system(folder);
+        if (entries.size() == most_single_flushes && flush_file_system(folder)) return;
         entries.push_back(entry);
     }
     for (const auto& entry : entries)
@@ -175,13 +176,13 @@ void AtomicFile::commit(Durable durable) {
 
 void AtomicFile::commit_all(std::deque<AtomicFile>& files) {
     const bool are_many = files.size() > most_single_flushes;
-    std::set<dev_t> flushed;
+    std::map<dev_t, bool> is_flushed;
     for (AtomicFile& file : files) {
         struct stat status {};
-        if (are_many && ::stat(file.draft_.c_str(), &status) == 0 &&
-            flushed.insert(status.st_dev).second)
-            flush_file_system(file.draft_);
-        file.commit(are_many ? Durable::no : Durable::yes);
+        const bool shares = are_many && ::stat(file.draft_.c_str(), &status) == 0;
+        if (shares && !is_flushed.contains(status.st_dev))
+            is_flushed[status.st_dev] = flush_file_system(file.draft_);
+        file.commit(shares && is_flushed[status.st_dev] ? Durable::no : Durable::yes);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <map>
 #include <set>
 
@@ -135,9 +136,14 @@ void remove_module(const Place& place, const Settings& settings) {
     if (fs::equivalent(default_link(place), place.file, failed)) remove_tree(default_link(place));
     set_hidden(place, settings.kind, false);
     remove_tree(place.file);  // last, since it is what says that the rest is there
+}
+
+void remove_empty_folders(const Place& place, const Settings& settings) {
     fs::path folder = place.file.parent_path();
     remove_dead_drafts(folder);
-    while (folder != settings.root && ::rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+    while (folder != settings.root && folder.has_relative_path() &&
+           (::rmdir(folder.c_str()) == 0 || errno == ENOENT))
+        folder = folder.parent_path();
 }
 
 }  // namespace
@@ -185,6 +191,9 @@ void add_missing(const std::vector<store::Install>& installs, Naming& naming,
             warn(fmt::format("{} has no module, because {} is taken; see `weft module {} refresh`",
                              spec::format(*install.node, spec::short_format), place.file.native(),
                              name_of(kind)));
+        } else {  // what follows the file, in case its writer was killed
+            if (place.hidden) set_hidden(place, kind, true);
+            if (place.is_default && !fs::is_symlink(default_link(place))) make_default(place);
         }
     }
 }
@@ -199,8 +208,9 @@ void remove_modules(const std::vector<spec::NodePtr>& nodes, Naming& naming) {
         // One that was hidden before it was asked for by name has two.
         for (const bool is_explicit : {true, false}) {
             const Place place = naming.place_if(node, is_explicit);
-            if (is_ours_to_write(place) && has_module(*node, place))
-                remove_module(place, naming.settings());
+            if (!is_ours_to_write(place)) continue;
+            if (has_module(*node, place)) remove_module(place, naming.settings());
+            remove_empty_folders(place, naming.settings());  // also those of a killed run
         }
     }
 }

@@ -1,7 +1,10 @@
 #include "store/receipt.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
@@ -29,6 +32,17 @@ void write_receipt(const fs::path& metadata, const Install& install) {
                fmt::format("{{\"version\": {}, \"explicit\": {}, \"time\": {}}}\n", format_version,
                            install.is_explicit, install.time),
                Durable::yes);
+}
+
+bool lacks_receipt(const fs::path& metadata) {
+    // Opening a folder makes NFS forget which names it took for missing.
+    fs::path folder;
+    for (const auto& name : metadata)
+        Fd(::open((folder /= name).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).close();
+    const fs::path file = receipt_file(metadata);
+    if (::access(file.c_str(), F_OK) == 0) return false;
+    if (errno != ENOENT && errno != ENOTDIR) throw_errno("cannot look for " + file.string());
+    return true;
 }
 
 void remove_receipt(const fs::path& metadata) {

@@ -13,6 +13,8 @@ std::filesystem::path receipt_file(const std::filesystem::path& metadata);
 void write_spec(const std::filesystem::path& metadata, const spec::NodePtr& node);
 void write_receipt(const std::filesystem::path& metadata, const Install& install);
 void remove_receipt(const std::filesystem::path& metadata);
+// For whoever would delete on the answer: it is fresh, and an Error if the file system cannot tell.
+[[nodiscard]] bool lacks_receipt(const std::filesystem::path& metadata);
 
 // Nothing if there is no receipt. Both throw an Error for a newer format.
 

@@ -32,7 +32,7 @@ bool Replacement::is_set_aside() const {
 
 bool Replacement::settle() const {
     if (const auto claim = read_claim(prefix); claim && claim->hash != hash) return false;
-    if (!is_set_aside() || is_whole(prefix)) {
+    if (lacks_receipt(aside() / own_folder) || !lacks_receipt(prefix / own_folder)) {
         discard_old();
         return false;
     }

@@ -303,19 +303,19 @@ spec::NodePtr Tree::clear_unfinished(const std::string& hash) {
     remove_dead_drafts(folder.parent_path());
     Replacement{root_, hash, folder}.settle();
     auto entry = writer().even_if_absent(hash);
-    const bool is_installed = entry && has(*entry->install.node);
+    if (entry && entry->state == State::installed) return nullptr;
+    if (!lacks_receipt(folder / own_folder) || !lacks_receipt(folder)) return nullptr;
+    const bool is_installed = entry && has(*entry->install.node);  // in another place
     if (entry && !is_installed && entry->state != State::absent) {
         entry->state = State::absent;
         writer().put({&*entry, 1});
     }
-    if (!has_receipt(folder / own_folder) && !has_receipt(folder)) {
-        const auto lock = lock_claims(root_);
-        const auto claim = read_claim(folder);
-        if (!claim && place.ends_with(hash)) {
-            discard(root_, folder);
-        } else if (claim ? claim->hash == hash : !fs::exists(folder) || is_vacant(folder)) {
-            release_place(root_, place);
-        }
+    const auto lock = lock_claims(root_);
+    const auto claim = read_claim(folder);
+    if (!claim && place.ends_with(hash)) {
+        discard(root_, folder);
+    } else if (claim ? claim->hash == hash : !fs::exists(folder) || is_vacant(folder)) {
+        release_place(root_, place);
     }
     return entry && !is_installed ? entry->install.node : nullptr;
 }

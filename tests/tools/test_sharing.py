@@ -181,6 +181,27 @@ def test_gc_clears_a_killed_build_and_spares_a_kept_prefix(site):
     assert list(site.home.glob("store/*/tool-*/bin"))
 
 
+def test_gc_keeps_an_install_that_has_a_note_and_is_closed_to_its_user(others, top, repo):
+    shared = make_shared(top / "shared")
+    first, second = (member(WEFT, top / f"user{n}", n, repo, "usual", shared) for n in range(2))
+    first.run("install base")
+    prefix, store = first.installs()["base"], shared / "store"
+    note = store / ".weft/unfinished.v1" / prefix.name.rpartition("-")[2]
+    note.symlink_to(prefix.relative_to(store))
+    (prefix / ".weft").chmod(0o700)
+    (store / ".weft/index.sqlite").unlink()
+    second.attempt("gc -y")
+    require_whole({"base": prefix})
+
+
+def test_an_install_makes_the_default_link_that_a_killed_one_did_not(site):
+    site.run("install lib")
+    (link,) = site.home.glob("modules/*/lib/default")
+    link.unlink()
+    site.run("install lib")
+    assert link.is_file()
+
+
 def test_a_draft_from_another_host_is_removed_only_after_a_day(site):
     old, young = (site.home / f"config/.draft-elsewhere-1-{word}.weft" for word in "ab")
     young.touch()
