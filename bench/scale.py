@@ -2,7 +2,7 @@
 """Commands at ten times a large site's size, beside the same at that size. All is made up here.
 
 A job over everything may take ten times as long, and a job over one package no longer. The goals
-allow half as much again, for caches and for noise.
+allow half as much again, for caches and for noise. Times are of the CPU, in every process.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from measure import Program, parser
-from workshop import Workshop
+from workshop import Workshop, cpu_seconds
 
 BASE = 100  # the packages that all others stand on
 SLACK = 1.5
@@ -33,7 +33,12 @@ class Figure(NamedTuple):
 
 
 def timed(what: str, growth: int, program: Program, runs: int = 1) -> Figure:
-    return Figure(what, growth, *min(program.seconds_and_megabytes() for _ in range(runs)))
+    def once() -> tuple[float, float]:
+        before = cpu_seconds()
+        megabytes = program.seconds_and_megabytes()[1]
+        return cpu_seconds() - before, megabytes
+
+    return Figure(what, growth, *min(once() for _ in range(runs)))
 
 
 def add_recipes(shop: Workshop, count: int) -> None:
@@ -91,7 +96,7 @@ def installs(shop: Workshop, count: int) -> Iterator[Figure]:
 
 def roots(shop: Workshop, count: int) -> Iterator[Figure]:
     add_recipes(shop, count)
-    shop.weft("list").succeed()
+    shop.weft("spec", "p1").succeed()  # makes the index, and looks for compilers
     weft = shop.weft("-e", shop.folder)
     for unify in (False, True):
         manifest = {"specs": [f"p{n}" for n in range(count)], "concretizer": {"unify": unify}}

@@ -19,10 +19,15 @@ class Cost(NamedTuple):
     cpu: float  # user and system, of every process
 
 
+def cpu_seconds() -> float:
+    """Of the children that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def cost(program: Program) -> Cost:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = cpu_seconds()
     wall = program.seconds()
-    return Cost(wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return Cost(wall, cpu_seconds() - before)
 
 
 class Workshop:

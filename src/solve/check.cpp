@@ -31,7 +31,10 @@ using Nodes = std::set<const Node*, ByHash>;
 class Checker {
 public:
     Checker(Site& site, const std::vector<spec::NodePtr>& roots) : site_(site), roots_(roots) {
-        for (const spec::NodePtr& root : roots) gather(root);
+        for (const spec::NodePtr& root : roots) {
+            gather(root);
+            root_set_.insert(root.get());
+        }
     }
 
     std::vector<std::string> run() {
@@ -51,6 +54,7 @@ public:
 private:
     void gather(const spec::NodePtr& node) {
         if (!nodes_.insert(node.get()).second) return;
+        by_name_[node->name].push_back(node.get());
         const bool is_built = std::ranges::count(site_.candidates(site_.package(node->name)),
                                                  node->hash, &Node::hash) == 0;
         if (is_built) built_.insert(node.get());
@@ -106,11 +110,13 @@ private:
             return is_plain ? Truth::yes : Truth::perhaps;
         }
         // A node also sees itself, and a root what the user named after `^`.
-        const bool is_root = std::ranges::count(roots_, node.hash, &Node::hash) > 0;
-        const bool is_seen = edge.when || matches(node) ||
-                             (is_root && std::ranges::any_of(nodes_, [&](const Node* other) {
-                                  return matches(*other);
-                              }));
+        const auto is_in_graph = [&] {
+            if (is_virtual) return !providers_[edge.spec.name].empty();
+            return std::ranges::any_of(by_name_[edge.spec.name],
+                                       [&](const Node* other) { return matches(*other); });
+        };
+        const bool is_seen =
+            edge.when || matches(node) || (root_set_.contains(&node) && is_in_graph());
         return is_seen ? Truth::perhaps : Truth::no;
     }
 
@@ -289,7 +295,9 @@ private:
 
     Site& site_;
     const std::vector<spec::NodePtr>& roots_;
+    Nodes root_set_;
     Nodes nodes_;
+    std::map<std::string, std::vector<const Node*>> by_name_;
     Nodes built_;
     std::map<std::string_view, Nodes> providers_;
     std::vector<std::string> faults_;

@@ -38,6 +38,8 @@ void Site::read_request() {
     for (const spec::NodePtr& node : problem_.offered) offered_.emplace(node->name, node);
     oses_ = {problem_.host.os};
     for (const spec::Spec& root : roots_) {
+        root_names_.insert(root.name);
+        if (!root.variants.empty() || !root.edges.empty()) roots_with_wishes_.push_back(&root);
         for_each_node(root, [&](const spec::Spec& node) {
             requested_.emplace(node.name, &node);
             if (!node.hash.empty()) pin(node);
@@ -71,7 +73,7 @@ const spec::Spec& Site::expanded(const spec::Spec& written) {
 }
 
 bool Site::is_root(std::string_view name) const {
-    return std::ranges::count(roots_, name, &spec::Spec::name) > 0;
+    return root_names_.contains(name);
 }
 
 spec::DepTypes Site::types_of(const Package& package,

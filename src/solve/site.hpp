@@ -8,6 +8,7 @@
 #include <map>
 #include <unordered_map>
 
+#include <set>
 #include "solve/at_hand.hpp"
 #include "solve/externals.hpp"
 #include "solve/namespaces.hpp"
@@ -97,6 +98,9 @@ private:
     const Baseline* baseline_;
     PickedRecipes catalog_;
     std::vector<spec::Spec> roots_;
+    // Each package consults these, and an environment may have thousands of plain roots.
+    std::vector<const spec::Spec*> roots_with_wishes_;  // variants or edges
+    std::set<std::string_view> root_names_;
     Externals externals_;
 
     std::deque<Package> packages_;

@@ -191,9 +191,9 @@ void Site::choose_defaults(Package& package) {
             if (!variant.exact || variant.kind == spec::Variant::Kind::boolean) offer(variant);
         }
     };
-    for (const spec::Spec& root : roots_) {
-        offer_requested(root);
-        for (const spec::Edge& edge : root.edges) {
+    for (const spec::Spec* root : roots_with_wishes_) {
+        offer_requested(*root);
+        for (const spec::Edge& edge : root->edges) {
             if (!edge.direct && !edge.when) offer_requested(edge.spec);
         }
     }
@@ -215,8 +215,8 @@ bool Site::applies_to(const spec::Spec& spec, const Package& package) const {
 
 void Site::gather_rules(Package& package) {
     if (const recipe::Recipe* recipe = package.recipe) {
-        for (const spec::Spec& root : roots_) {
-            for_each_node(root, [&](const spec::Spec& parent) {
+        for (const spec::Spec* root : roots_with_wishes_) {
+            for_each_node(*root, [&](const spec::Spec& parent) {
                 for (const spec::Edge& edge : parent.edges) {
                     if (!edge.propagate) continue;
                     for (spec::Spec& preference : propagated_preferences(edge)) {
