@@ -50,7 +50,7 @@ def add_recipes(shop: Workshop, count: int) -> None:
             *(f'version("{major}.{number % 9}")' for major in range(5, 0, -1)),
             'variant("shared", default=True)',
             *(f'depends_on("p{other}@2:")' for other in sorted(below - {number})),
-            "def install(self, spec, prefix): mkdirp(prefix.bin); touch(prefix.bin.join(self.name))",
+            "def install(self, spec, prefix): touch(prefix.join(self.name))",
         )
 
 

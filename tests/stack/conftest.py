@@ -76,6 +76,14 @@ class Stack:
         warnings.warn("no network namespace can be had, so builds keep the network", stacklevel=1)
         return []
 
+    @functools.cached_property
+    def sandbox(self):
+        trial = [*self.air_gap, "sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc true"]
+        if subprocess.run(trial, capture_output=True).returncode == 0:
+            return ["--sandbox"]
+        warnings.warn("bubblewrap cannot run here, so builds have no sandbox", stacklevel=1)
+        return []
+
     def install(self, spec):
         """From a mirror that is made first, and with no cache that could stand in for it."""
         mirror, scope = self.home / "mirror", self.scratch / "air-gap"
@@ -84,7 +92,8 @@ class Stack:
         (scope / "config.yaml").write_text("config: {source_cache: sources}")
         self.run(BINARY, "mirror", "create", "--fresh", "-D", "-d", mirror, spec, timeout=1800)
         self.run(BINARY, "-C", scope, "mirror", "verify", "--fresh", spec)
-        self.run(*self.air_gap, BINARY, "-C", scope, "install", "--fresh", spec, timeout=7200)
+        install = [BINARY, "-C", scope, "install", "--fresh", *self.sandbox, spec]
+        self.run(*self.air_gap, *install, timeout=7200)
         return Path(self.run(BINARY, "location", "-i", f"/{self.hash_of(spec)}").stdout.strip())
 
     def compile(self, compiler, example):
@@ -122,7 +131,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    home = os.environ.get("WEFT_STACK_HOME") or tmp_path_factory.mktemp("stack")
+    home = os.environ.get("WEFT_STACK_HOME") or tmp_path_factory.mktemp("größe-日本")
     # Padded, so that its binaries fit under the other roots of test_caches.py.
     Path(home, "config").mkdir(exist_ok=True)
     Path(home, "config/config.yaml").write_text("config: {install_tree: {padded_length: 128}}")
