@@ -18,7 +18,7 @@ from spack.error import InstallError
 from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
 from spack.util.url import without_credentials
-from weft_worker import absent, runenv, staging
+from weft_worker import absent, pkg_config, runenv, staging
 from weft_worker.job import Job, Report, complaint
 from weft_worker.wrapper_variables import wrapper_variables
 
@@ -86,6 +86,7 @@ def _build(job: Job, report: Report) -> None:
 
     inherited = dict(os.environ)
     set_up_environment(pkg)
+    pkg_config.unescape_letters(os.path.join(pkg.stage.path, "weft-bin"))
     _save_environment(pkg.env_path, inherited)
 
     if job.data["patch"]:

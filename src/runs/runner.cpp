@@ -65,7 +65,8 @@ Words flags_of(const std::string& module, const fs::path& prefix) {
     const Captured answer =
         capture({.argv = {"pkg-config", "--cflags", "--libs", module}, .env = environment});
     if (!answer.status.ok()) throw Unfit{std::string(trim(answer.err))};
-    const auto words = split_words(answer.out);
+    const std::string flags = replace_all(answer.out, "\\", "");  // they are escaped for a shell
+    const auto words = split_words(flags);
     return {words.begin(), words.end()};
 }
 

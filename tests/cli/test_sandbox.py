@@ -107,11 +107,35 @@ def test_compilers_and_long_first_lines_work_under_a_home_with_other_letters(bui
     )
 
 
+def test_pkg_config_gives_usable_paths_with_other_letters(weft, repo):
+    weft.configure("config", {"install_tree": {"root": str(weft.home / "größe")}})
+    lib = """
+    has_code = False
+    version("1.0")
+    def install(self, spec, prefix):
+        mkdirp(prefix.lib.pkgconfig)
+        with open(prefix.lib.pkgconfig.join("lib.pc"), "w", encoding="utf-8") as file:
+            file.write(f"Name: a\\nVersion: 1\\nDescription: a\\nCflags: -I{prefix}\\n")
+    """
+    app = """
+    has_code = False
+    version("1.0")
+    depends_on("lib")
+    def install(self, spec, prefix):
+        script = 'printf %s $(pkg-config --cflags lib) >"$0" && ! pkg-config --exists absent'
+        Executable("sh")("-c", script, prefix.flags)
+    """
+    repo.add("lib", lib)
+    repo.add("app", app)
+    weft("install", "app")
+    assert (installed(weft, "app") / "flags").read_text() == f"-I{installed(weft, 'lib')}"
+
+
 def test_a_build_does_not_outlive_a_killed_weft(weft, repo):
     mark = f"1000.{os.getpid()}"
     repo.add(
         "app",
-        f'has_code = False\nversion("1.0")\ndef install(self, *args): Executable("sleep")("{mark}")',
+        f'has_code = False\nversion("1")\ndef install(self, *args): Executable("sleep")("{mark}")',
     )
 
     def await_sleep(wanted):
