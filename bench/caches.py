@@ -77,7 +77,7 @@ def measure(folder: Path) -> int:
     (folder / "spec.json").write_bytes(subprocess.check_output(solve.words, env=solve.env))
 
     report = Report()
-    for what, wanted in (("a spec.json", folder / "spec.json"), ("a name", top)):
+    for what, wanted in (("a spec.json", f"{folder}/spec.json"), ("a name", top)):
         times: dict[str, list[float]] = {name: [] for name in tools}
         for _ in range(args.runs + 1):
             for name, tool in tools.items():

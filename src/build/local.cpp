@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/terminal.hpp"
 #include "build/develop.hpp"
 #include "build/excerpt.hpp"
 #include "build/fetch.hpp"
@@ -224,11 +225,15 @@ LocalExecutor::LocalExecutor(const std::vector<spec::NodePtr>& nodes, const Work
     if (nodes.empty()) return;
     config::Sandbox& limits = options_.sandbox;
     limits.allow_network &= !options_.insists_on_sandbox;
-    if (limits.enable || options_.insists_on_sandbox) {
-        sandbox_.emplace(limits, Layout::of_this_program(), store);
-    } else if (options_.find_ccache) {
-        ccache_ = options_.find_ccache();
+    try {
+        if (limits.enable || options_.insists_on_sandbox)
+            sandbox_.emplace(limits, Layout::of_this_program(), store);
+    } catch (const Error& error) {
+        // The setting may have been written for Spack, whose sandbox needs other things.
+        if (options_.insists_on_sandbox) throw;
+        warn(fmt::format("building without config:sandbox: {}", error.what()));
     }
+    if (!sandbox_ && options_.find_ccache) ccache_ = options_.find_ccache();
     stage_root_ = choose_stage_root(options_.stage_roots);
     sources_ = worker.sources(nodes);
 }

@@ -127,18 +127,13 @@ private:
 std::vector<env::Root> concretize_groups(Context& context, const std::vector<env::Group>& groups,
                                          const std::vector<env::Root>& locked,
                                          const SolveOptions& options) {
-    std::multimap<std::pair<std::string_view, std::string_view>, const env::Root*> by_name;
-    for (const env::Root& root : locked) by_name.insert({{root.group, root.wanted.name}, &root});
-
+    const env::RootFinder finder(locked);
     std::vector<env::Root> all;
     for (const env::Group& group : groups) {
         std::vector<env::Root> roots;
         for (const env::Wanted& wanted : group.specs) {
-            env::Root& root = roots.emplace_back(env::Root{wanted.spec, group.name});
-            for (auto [old, end] = by_name.equal_range({group.name, wanted.spec.name}); old != end;
-                 ++old) {
-                if (old->second->wanted == wanted.spec) root.node = old->second->node;
-            }
+            const env::Root* old = finder.find(group, wanted);
+            roots.push_back({wanted.spec, group.name, old != nullptr ? old->node : nullptr});
         }
         if (std::ranges::any_of(roots, [](const env::Root& root) { return !root.node; })) {
             context.index();

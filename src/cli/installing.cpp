@@ -115,7 +115,7 @@ void install_roots(Context& context, const std::vector<spec::NodePtr>& roots,
             cache::Supply::Options{options.binaries.check_signatures, options.local.jobs});
     };
     std::vector<spec::NodePtr> built;
-    options.built = &built;
+    if (!options.repairs) options.built = &built;
     if (!tests.empty()) choose_tested(context.store(), roots, tests == "all", options);
     require_modules(context, packages, roots);
     try {

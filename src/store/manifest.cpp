@@ -33,7 +33,7 @@ std::string describe(const fs::path& path) {
     if (S_ISLNK(status.st_mode)) return "l " + base32(sha256(fs::read_symlink(path).native()));
     if (!S_ISREG(status.st_mode)) return "s -";
     try {
-        return ((status.st_mode & S_IXUSR) != 0 ? "x " : "f ") + base32(digest_file(path));
+        return ((status.st_mode & 0111) != 0 ? "x " : "f ") + base32(digest_file(path));
     } catch (const Error&) {
         return closed;
     }

@@ -49,10 +49,15 @@ std::optional<Index::Record> as_set_aside(const fs::path& root, const fs::path& 
 }
 
 // Projections may put a prefix at any depth, but never inside another.
-void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index::Record>& found) {
+// False if some folder is closed to this user.
+bool scan_below(const fs::path& root, const fs::path& folder, std::vector<Index::Record>& found) {
+    bool saw_all = ::access(folder.c_str(), R_OK) == 0;
     for (const auto& prefix : folders_in(folder)) {
         if (prefix.filename() == own_folder) continue;
-        if (::access(prefix.c_str(), X_OK) != 0) continue;  // closed to this user
+        if (::access(prefix.c_str(), X_OK) != 0) {
+            saw_all = false;
+            continue;
+        }
         const auto claim = read_claim(prefix);
         auto install = read_install(prefix / own_folder);
         // A copy under another name is no install: its run paths point elsewhere.
@@ -68,9 +73,10 @@ void scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
                 found.push_back(std::move(*old));
         } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / spacks_folder) &&
                    (folder == root || !fs::is_symlink(prefix))) {
-            scan_below(root, prefix, found);
+            saw_all &= scan_below(root, prefix, found);
         }
     }
+    return saw_all;
 }
 
 }  // namespace
@@ -382,7 +388,11 @@ Index Tree::scanned_into_memory() const {
 
 Index Tree::mended() const {
     const fs::path file = index_file(root_);
-    if (!options_.mends_index || ::access(file.c_str(), W_OK) != 0) return scanned_into_memory();
+    // Others would lose the installs that this user cannot see.
+    if (std::vector<Index::Record> seen; !options_.mends_index ||
+                                         ::access(file.c_str(), W_OK) != 0 ||
+                                         !scan_below(root_, root_, seen))
+        return scanned_into_memory();
     Tree whole(root_);
     whole.reindex();
     index_is_stored_ = true;
@@ -426,9 +436,15 @@ std::size_t Tree::connect(bool always_scan) {
     };
     try {
         return attempt();
+    } catch (const sqlite::Damaged&) {  // NOLINT(bugprone-empty-catch): see below
+    }
+    // Many may meet the damage at once, and none may empty what another has just mended.
+    const auto turn = lock_claims(root_);
+    try {
+        return attempt();
     } catch (const sqlite::Damaged&) {
-        fs::resize_file(file,
-                        0);  // SQLite takes an empty file for a new one, and drops its journal
+        // SQLite takes an empty file for a new one, and drops its journal.
+        fs::resize_file(file, 0);
         return attempt();
     }
 }

@@ -13,6 +13,8 @@
 namespace weft::store {
 namespace {
 
+constexpr const char* receipt_name = ".weft/install.json";
+
 // Without it, `reindex` would lose the install.
 bool has_its_spec(const fs::path& file, const spec::Node& node) {
     try {
@@ -33,9 +35,10 @@ Verdict verify(const Store& store, const spec::NodePtr& node) {
     const fs::path spec_file = store.metadata(*node) / "spec.json";
     if (::access(prefix.c_str(), R_OK | X_OK) != 0 && errno == EACCES)
         return {State::damaged, {{Damage::Kind::unreadable, "."}}};
-    if (!store.has(*node))
-        return {State::damaged,
-                {{Damage::Kind::missing, fs::exists(prefix) ? ".weft/install.json" : "."}}};
+    if (!store.has(*node)) {
+        const bool is_its_own = has_its_spec(spec_file, *node);
+        return {State::damaged, {{Damage::Kind::missing, is_its_own ? receipt_name : "."}}};
+    }
     std::ignore = read_receipt(store.metadata(*node), node);  // it refuses a newer format
     const auto found = find_damage(prefix);
     Verdict verdict{found ? State::whole : State::no_manifest,
@@ -44,6 +47,13 @@ Verdict verify(const Store& store, const spec::NodePtr& node) {
         verdict.damage.push_back({Damage::Kind::changed, spec_file.lexically_relative(prefix)});
     if (!verdict.damage.empty()) verdict.state = State::damaged;
     return verdict;
+}
+
+void restore_receipt(Store& store, const Install& install) {
+    const auto lock = try_lock_to_make(store, *install.node);
+    const auto damage = lock ? verify(store, install.node).damage : std::vector<Damage>();
+    if (!damage.empty() && damage.front().name == receipt_name)
+        store.add(install.node, install.is_explicit);
 }
 
 }  // namespace weft::store

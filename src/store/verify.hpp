@@ -21,4 +21,8 @@ struct Verdict {
 // Of an install that the store lists, and no external. It writes nothing and waits for nobody.
 Verdict verify(const Store& store, const spec::NodePtr& node);
 
+// If the index lists it and its prefix is there, but no longer says that it is installed. Any
+// install would take that prefix for a killed build's, and delete it first.
+void restore_receipt(Store& store, const Install& install);
+
 }  // namespace weft::store

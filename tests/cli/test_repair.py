@@ -79,12 +79,22 @@ def test_a_lost_prefix_or_record_is_built_again(user, name):
     else:
         path.write_bytes(path.read_bytes()[:-40])
     assert list(faults(user)["lib"]) == [name]
-    assert "lib@1.0 install" in user("verify", "--repair", "--no-cache").stderr
+    was_built = "lib@1.0 install" in user("verify", "--repair", "--no-cache").stderr
+    assert was_built == (name != ".weft/install.json")
     assert_works(user)
+
+
+def test_added_files_are_removed_only_from_what_is_named(user):
+    (licence := prefix(user, "lib") / "licence").touch()
+    user("verify", "--repair", status=1)
+    assert licence.exists()
+    user("verify", "--repair", "lib")
+    assert not licence.exists()
 
 
 def test_a_repair_that_fails_keeps_what_there_was(built, user, make_repo):
     (prefix(user, "app") / "bin/script").unlink()
+    (prefix(user, "app") / ".weft/install.json").unlink()
     broken = make_repo("test")
     broken.add("app", 'has_code = False\nversion("1.0")\ndef install(self, *args): 1 / 0')
     user.use(broken)
@@ -158,8 +168,8 @@ def test_damaged_indexes_and_caches_are_made_again(built):
 
 @pytest.mark.parametrize("files", [1, 50])
 def test_a_prefix_is_on_disk_before_its_receipt(weft, repo, tmp_path, files):
-    install = f"def install(self, spec, prefix):\n    for n in range({files}): touch(prefix.join(f'f{{n}}'))"
-    repo.add("app", f'has_code = False\nversion("1.0")\n{install}')
+    body = f"for n in range({files}): touch(prefix.join(f'f{{n}}'))"
+    repo.add("app", f'has_code = False\nversion("1")\ndef install(self, spec, prefix):\n    {body}')
     weft("spec", "app")
     trace = ["strace", "-fy", "-o", tmp_path / "trace", "-e", "trace=fsync,syncfs,/rename"]
     subprocess.run(

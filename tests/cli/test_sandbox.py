@@ -5,9 +5,9 @@ import socket
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 
 import pytest
+from caching import PLAIN
 from fetching import Server, installed
 
 # It notes which of its attempts succeed.
@@ -155,14 +155,13 @@ def test_a_build_does_not_outlive_a_killed_weft(weft, repo):
     await_sleep(False)
 
 
-def test_a_host_without_a_sandbox_builds_nothing(weft, repo, tmp_path):
-    repo.add("app", 'has_code = False\nversion("1.0")')
-    (stand_in := Path(tmp_path / "bwrap")).write_text(
-        "#!/bin/sh\necho 'No permissions to create new namespace'; exit 1"
-    )
-    stand_in.chmod(0o755)
-    refusal = weft(
-        "install", "--sandbox", "app", status=1, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    )
-    assert "cannot make a sandbox: No permissions" in refusal.stderr
-    assert "app@1.0" not in refusal.stderr
+def test_a_host_without_a_sandbox_refuses_the_flag_and_warns_of_the_setting(weft, repo, tmp_path):
+    repo.add("app", PLAIN)
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'No permissions for a new namespace'; exit 1")
+    (tmp_path / "bwrap").chmod(0o755)
+    weft.env["PATH"] = f"{tmp_path}:{os.environ['PATH']}"
+    refusal = weft("install", "--sandbox", "app", status=1).stderr
+    assert "cannot make a sandbox: No permissions" in refusal
+    assert "app@1.0" not in refusal
+    weft.configure("config", {"sandbox": {"enable": True}})
+    assert "building without config:sandbox" in weft("install", "app").stderr

@@ -89,8 +89,15 @@ TEST_F(StoreTest, EveryFieldSurvivesAndACutRecordIsRefused) {
     EXPECT_EQ(read->flags, rich->flags);
 
     const auto bytes = encode(*rich);
-    for (std::size_t size = 0; size < bytes.size(); ++size) {
-        EXPECT_THROW(decode(bytes.substr(0, size), [&](Key) { return lib; }), Error) << size;
+    const std::size_t without_check = bytes.size() - 4;  // as the first release wrote it
+    const auto below = [&](Key) { return lib; };
+    EXPECT_EQ(decode(bytes.substr(0, without_check), below)->hash, rich->hash);
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        std::string changed = bytes;
+        changed[at] ^= 1;
+        EXPECT_THROW(decode(changed, below), Error) << at;
+        if (at == without_check) continue;
+        EXPECT_THROW(decode(bytes.substr(0, at), below), Error) << at;
     }
 }
 

@@ -74,12 +74,11 @@ Installs search(Context& context, const std::vector<std::string>& words, const F
 // Each spec of the manifest, and whether it is locked and installed.
 std::string roots_text(Context& context, const env::Lock& lock, std::size_t hash_length) {
     std::vector<env::Root> roots;
+    const env::RootFinder finder(lock.roots);
     for (const env::Group& group : groups_in(context)) {
         for (const env::Wanted& wanted : group.specs) {
-            const auto locked = std::ranges::find_if(lock.roots, [&](const env::Root& root) {
-                return root.group == group.name && root.wanted == wanted.spec;
-            });
-            roots.push_back(locked == lock.roots.end() ? env::Root{wanted.spec} : *locked);
+            const env::Root* locked = finder.find(group, wanted);
+            roots.push_back(locked != nullptr ? *locked : env::Root{wanted.spec});
         }
     }
     for (const auto& [folder, theirs] : lock.included)

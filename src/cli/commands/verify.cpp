@@ -81,18 +81,25 @@ void summarise_verdicts(const std::vector<Checked>& results) {
     info(text);
 }
 
-// A file that is closed to this user may well be whole.
-bool needs_repair(const Checked& each) {
+// A file that is closed to this user may well be whole, and one that was added is someone's work.
+bool needs_repair(const Checked& each, bool is_named) {
+    using enum store::Damage::Kind;
     return !each.install.is_upstream &&
-           std::ranges::any_of(each.verdict.damage, [](const store::Damage& damage) {
-               return damage.kind != store::Damage::Kind::unreadable;
+           std::ranges::any_of(each.verdict.damage, [&](const store::Damage& damage) {
+               return damage.kind != unreadable && (is_named || damage.kind != added);
            });
 }
 
-void repair(Context& context, std::vector<Checked>& results, build::InstallOptions options) {
+void repair(Context& context, std::vector<Checked>& results, bool are_named,
+            build::InstallOptions options) {
     std::vector<spec::NodePtr> roots;
-    for (const Checked& each : results) {
-        if (!needs_repair(each)) continue;
+    for (Checked& each : results) {
+        if (!needs_repair(each, are_named)) continue;
+        if (!context.store().has(*each.install.node)) {
+            store::restore_receipt(context.store(), each.install);
+            each.verdict = store::verify(context.store(), each.install.node);
+            if (!needs_repair(each, are_named)) continue;
+        }
         roots.push_back(each.install.node);
         if (!each.install.is_explicit) options.implicit.insert(each.install.node->hash);
     }
@@ -100,7 +107,8 @@ void repair(Context& context, std::vector<Checked>& results, build::InstallOptio
     options.overwrite = options.repairs = true;
     install_roots(context, roots, config::read_packages(context.scopes()), {}, std::move(options));
     for (Checked& each : results) {
-        if (needs_repair(each)) each.verdict = store::verify(context.store(), each.install.node);
+        if (needs_repair(each, are_named))
+            each.verdict = store::verify(context.store(), each.install.node);
     }
 }
 
@@ -138,14 +146,13 @@ int run_verify(Arguments& args, Context& context) {
     auto results = verify_all(context.store(), installs);
     json ? print_verdicts_as_json(context.store(), results)
          : print_damage(context.store(), results);
-    if (mend) repair(context, results, std::move(options));
+    if (mend) repair(context, results, !words.empty(), std::move(options));
     if (!json) summarise_verdicts(results);
-    if (!json && !mend && std::ranges::any_of(results, needs_repair))
+    const bool is_damaged = std::ranges::any_of(
+        results, [](const Checked& each) { return each.verdict.state == State::damaged; });
+    if (is_damaged && !json && !mend)
         info("--repair installs them again, and undoes every edit in them");
-    return std::ranges::any_of(
-               results, [](const Checked& each) { return each.verdict.state == State::damaged; })
-               ? 1
-               : 0;
+    return is_damaged ? 1 : 0;
 }
 
 }  // namespace
