@@ -66,10 +66,10 @@ bool scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
             found.push_back({std::move(*install), State::installed});
         } else if (install && claim && claim->place == place) {
             found.push_back({std::move(*install), State::installed, place});
-        } else if (auto old =
-                       install ? as_set_aside(root, prefix, *install, claim) : std::nullopt) {
-            if (!has_receipt(root / (claim ? old->place : usual_place(*install->node)) /
-                             own_folder))
+        } else if (install) {
+            auto old = as_set_aside(root, prefix, *install, claim);
+            if (old && !has_receipt(root / (claim ? old->place : usual_place(*install->node)) /
+                                    own_folder))
                 found.push_back(std::move(*old));
         } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / spacks_folder) &&
                    (folder == root || !fs::is_symlink(prefix))) {

@@ -371,7 +371,8 @@ def test_layout_2_is_read(built, tmp_path):
     del node["annotations"]
     node["compiler"] = {"name": "clang", "version": "14.0.6"}
     target = node["arch"]["target"]
-    arch = f"linux-{node['arch']['platform_os']}-{target if isinstance(target, str) else target['name']}"
+    target = target if isinstance(target, str) else target["name"]
+    arch = f"linux-{node['arch']['platform_os']}-{target}"
     stem = f"{arch}-clang-14.0.6-tool-1.0-{node['hash']}"
     archive = top / arch / "clang-14.0.6/tool-1.0" / f"{stem}.spack"
     archive.parent.mkdir(parents=True)

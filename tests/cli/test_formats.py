@@ -1,4 +1,4 @@
-"""What each earlier weft stored still opens. tools/formats makes the archives."""
+"""What each earlier weft stored still opens. tools/formats.py makes the archives."""
 
 import json
 import shutil
