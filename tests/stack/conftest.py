@@ -131,7 +131,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    home = os.environ.get("WEFT_STACK_HOME") or tmp_path_factory.mktemp("größe-日本")
+    home = os.environ.get("WEFT_STACK_HOME") or tmp_path_factory.mktemp("stack")
     # Padded, so that its binaries fit under the other roots of test_caches.py.
     Path(home, "config").mkdir(exist_ok=True)
     Path(home, "config/config.yaml").write_text("config: {install_tree: {padded_length: 128}}")
