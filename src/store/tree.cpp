@@ -45,7 +45,9 @@ std::optional<Index::Record> as_set_aside(const fs::path& root, const fs::path& 
                                           const std::optional<Claim>& claim) {
     const std::string place = claim ? claim->place : usual_place(*install.node);
     if (Replacement{root, install.node->hash, root / place}.aside() != folder) return {};
-    return Index::Record{install, State::unsure, claim ? place : ""};
+    Index::Record record{install, State::unsure};
+    if (claim) record.place = place;
+    return record;
 }
 
 // Projections may put a prefix at any depth, but never inside another.
