@@ -13,13 +13,14 @@ bool is_edge(const Need& need, const Assignment& model) {
 }
 
 // The needs through which a condition of `slot` can see `package`. None if it needs none for that.
+// It also sees a virtual that it provides, which is for the caller to ask of the model.
 std::vector<const Need*> needs_that_show(Slot& slot, const Package& package) {
     std::vector<const Package*> packages{&package};
     for (const Provider& provider : package.providers) packages.push_back(provider.package);
     std::vector<const Need*> needs;
     for (const Package* each : packages) {
         const auto is_it = [&](const auto& mention) { return mention.first->package == each; };
-        if (each == slot.package || std::ranges::any_of(slot.mentioned, is_it)) return {};
+        if (&package == slot.package || std::ranges::any_of(slot.mentioned, is_it)) return {};
         if (const Need* need = slot.need(*each)) needs.push_back(need);
     }
     return needs;
@@ -168,20 +169,24 @@ bool Encoder::found_dependencies(Slot& slot, const Assignment& model) {
     const auto is_unfounded = [&](const Need* need) {
         return std::ranges::count(unfounded, need) > 0;
     };
-    // An edge of a condition that, in this model, only unfounded needs can meet.
-    const auto weak_edge = [&](const Reason& reason) -> std::vector<const Need*> {
+    // An edge of a condition that, in this model, only unfounded needs can meet: the other ways
+    // that it could hold.
+    const auto weak_edge = [&](const Reason& reason) -> std::optional<Lits> {
         for (const spec::Edge& edge : reason.when != nullptr ? std::span(reason.when->edges)
                                                              : std::span<const spec::Edge>()) {
-            auto ways = needs_that_show(slot, site_.package(edge.spec.name));
-            const auto is_sound = [&](const Need* way) {
-                return model[way->holds] && !is_unfounded(way);
-            };
-            if (!ways.empty() && std::ranges::none_of(ways, is_sound)) return ways;
+            Package& package = site_.package(edge.spec.name);
+            const auto needs = needs_that_show(slot, package);
+            if (needs.empty()) continue;
+            Lits others{virtuals_.contains(&package) ? provides(package, slot) : no};
+            for (const Need* way : needs) {
+                if (!is_unfounded(way)) others.push_back(way->holds);
+            }
+            if (std::ranges::none_of(others, [&](Lit way) { return model[way]; })) return others;
         }
-        return {};
+        return std::nullopt;
     };
     const auto is_outside = [&](const Reason& reason) {
-        return !is_unfounded(reason.via) && weak_edge(reason).empty();
+        return !is_unfounded(reason.via) && !weak_edge(reason);
     };
     const auto is_founded = [&](const Need* need) {
         return std::ranges::any_of(
@@ -197,9 +202,8 @@ bool Encoder::found_dependencies(Slot& slot, const Assignment& model) {
     for (const Need* need : unfounded) {
         for (const Reason& reason : need->reasons) {
             if (is_outside(reason)) outside.push_back(reason.holds);
-            for (const Need* way : weak_edge(reason)) {
-                if (!is_unfounded(way)) outside.push_back(way->holds);
-            }
+            if (const auto others = weak_edge(reason))
+                outside.insert(outside.end(), others->begin(), others->end());
         }
     }
     for (const Need* need : unfounded) formula_.imply_any(need->holds, outside);
