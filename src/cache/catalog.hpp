@@ -12,10 +12,6 @@
 #include "cache/remote.hpp"
 #include "cache/service.hpp"
 
-namespace weft::store {
-class Index;
-}
-
 namespace weft::cache {
 
 class Catalog {

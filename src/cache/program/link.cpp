@@ -187,7 +187,7 @@ Answer Link::attempt(Request& request, const source::Sink& sink) {
 }
 
 std::string Link::log_in(const std::string& challenge) {
-    const std::string basic =
+    std::string basic =
         remote_.password.empty() ? "" : "Basic " + base64(remote_.user + ':' + remote_.password);
     if (!to_lower(challenge).starts_with("bearer ")) return basic;
 

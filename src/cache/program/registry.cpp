@@ -97,14 +97,14 @@ public:
     }
 
     void put_entry(const spec::NodePtr& node, const Archive& archive, const std::string&) override {
-        const Layer own{descriptor_of(layer_type, archive.checksum, archive.size),
+        const Layer own{archive.checksum, archive.size,
                         std::string(digest_start) + archive.tar_checksum};
         std::vector<Json> layers;
         std::vector<std::string> contents;
         for (const auto& each : spec::postorder({node}, spec::dep::link | spec::dep::run)) {
             if (each->external) continue;
             if (const auto layer = each == node ? own : layer_of(*each)) {
-                layers.push_back(layer->descriptor);
+                layers.push_back(descriptor_of(layer_type, layer->checksum, layer->size));
                 contents.push_back(layer->content);
             }
         }
@@ -152,7 +152,8 @@ public:
 
 private:
     struct Layer {
-        Json descriptor;
+        std::string checksum;
+        std::uint64_t size = 0;
         std::string content;  // the digest of the archive, uncompressed
     };
 
@@ -176,7 +177,7 @@ private:
         const auto manifest = manifest_at(Label::of(node).tag());
         if (!manifest) return std::nullopt;
         const Blob blob = described_blob(last_of(manifest->at("layers")));
-        const Layer layer{descriptor_of(layer_type, blob.checksum, blob.size),
+        const Layer layer{blob.checksum, blob.size,
                           last_of(config_of(*manifest).at("rootfs").at("diff_ids"))};
         const std::scoped_lock lock(mutex_);
         return layers_[node.hash] = layer;
