@@ -7,6 +7,7 @@ links up to three others and names its prefix, a pkg-config file, and a copy of 
 
 from __future__ import annotations
 
+import os
 import random
 import shutil
 import statistics
@@ -82,6 +83,7 @@ def measure(folder: Path) -> int:
         for _ in range(args.runs + 1):
             for name, tool in tools.items():
                 shutil.rmtree(store := folder / name / "store", ignore_errors=True)
+                os.sync()  # or each would write out what the other left in memory
                 times[name].append(tool("install", "--cache-only", f"-j{JOBS}", wanted).seconds())
                 if len(list(store.glob("linux-*/*/lib*"))) < COUNT:
                     sys.exit(f"error: {name} installed fewer than {COUNT} packages")

@@ -183,7 +183,8 @@ std::optional<Index::Record> Index::even_if_absent(std::string_view hash) {
         const auto rows = read(query.with(hash));
         if (rows.empty()) return {};
         Row& row = *rows.front();
-        return Record{{node_of(row), row.is_explicit, row.time}, row.state, row.place};
+        Install install{node_of(row), row.is_explicit, row.time};
+        return Record{std::move(install), row.state, row.place};
     });
 }
 
