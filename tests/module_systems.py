@@ -1,15 +1,13 @@
 """The real Lmod and Environment Modules, for the tests that load module files."""
 
-import subprocess
-import warnings
-
 import pytest
+from debian_archive import unpack
 
 
 @pytest.fixture(scope="session")
 def modules_home(tmp_path_factory):
     """modules_home("lmod") or modules_home("modules") is that system's $MODULESHOME."""
-    folder = tmp_path_factory.mktemp("environment-modules")
+    folder = tmp_path_factory.mktemp("environment-modules") / "root"
 
     def home(system):
         if system == "lmod":
@@ -23,11 +21,7 @@ def modules_home(tmp_path_factory):
 
 def _unpack_environment_modules(folder):
     """Debian's packages of the two conflict, so this one cannot be installed."""
-    script = "apt-get download environment-modules && dpkg -x ./*.deb ."
-    done = subprocess.run(["sh", "-c", script], cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        warnings.warn(f"ENVIRONMENT MODULES WAS NOT TESTED:\n{done.stderr}", stacklevel=1)
-        pytest.skip("the distribution's archive cannot supply environment-modules")
+    unpack("Environment Modules", ["environment-modules"], folder)
     (folder / "init").mkdir()
     (folder / "init/bash").write_text(
         f'module() {{ eval "$(tclsh8.6 {folder}/usr/lib/modulecmd.tcl bash "$@")"; }}\n'

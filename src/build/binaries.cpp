@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include <algorithm>
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/develop.hpp"
@@ -45,16 +44,10 @@ Binaries::Binaries(BinaryOptions options, const std::vector<spec::NodePtr>& root
                    std::set<std::string> from_source,
                    std::vector<std::filesystem::path> stage_roots)
     : options_(std::move(options)),
+      changeable_(changeable_nodes(roots)),
       from_source_(std::move(from_source)),
       stage_roots_(std::move(stage_roots)) {
     for (const spec::NodePtr& root : roots) roots_.insert(root->hash);
-    for (const spec::NodePtr& node : spec::postorder(roots)) {
-        const auto is_unsettled = [&](const spec::Dependency& edge) {
-            return unsettled_.contains(edge.node->hash);
-        };
-        if (develop_folder(*node) || std::ranges::any_of(node->dependencies, is_unsettled))
-            unsettled_.insert(node->hash);
-    }
 }
 
 CacheUse Binaries::use_for(const spec::Node& node) const {

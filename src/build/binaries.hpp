@@ -36,7 +36,7 @@ public:
 
     // Not if it is being developed, or stands on what is: its hash does not say what is in it.
     [[nodiscard]] bool may_be_shared(const spec::Node& node) const {
-        return !unsettled_.contains(node.hash);
+        return !changeable_.contains(node.hash);
     }
 
     // Fills the node's prefix, and sets aside an install that is there.
@@ -48,7 +48,7 @@ private:
 
     BinaryOptions options_;
     std::set<std::string> roots_;
-    std::set<std::string> unsettled_;
+    std::set<std::string> changeable_;
     std::set<std::string> from_source_;
     std::vector<std::filesystem::path> stage_roots_;
     std::filesystem::path scratch_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/digest.hpp"
@@ -69,20 +70,30 @@ void note_develop_files(const spec::Node& node, const store::Store& store) {
         write_file(store.metadata(node) / develop_stamp_file, stamp_of(*folder));
 }
 
+std::set<std::string> changeable_nodes(const std::vector<spec::NodePtr>& roots) {
+    std::set<std::string> hashes;
+    const auto is_changeable = [&](const spec::Dependency& edge) {
+        return hashes.contains(edge.node->hash);
+    };
+    for (const spec::NodePtr& node : spec::postorder(roots)) {
+        if (develop_folder(*node) || std::ranges::any_of(node->dependencies, is_changeable))
+            hashes.insert(node->hash);
+    }
+    return hashes;
+}
+
 std::vector<spec::NodePtr> outdated_installs(const std::vector<spec::NodePtr>& roots,
                                              const store::Store& store) {
-    std::set<std::string_view> changeable;  // developed, or above one that is
+    const auto changeable = changeable_nodes(roots);
     std::set<std::string_view> outdated;
     std::vector<spec::NodePtr> installs;
     for (const spec::NodePtr& node : spec::postorder(roots)) {
-        if (develop_folder(*node)) changeable.insert(node->hash);
         if (has_changed(*node, store)) {
             info(fmt::format("the files of {} have changed", node->name));
             outdated.insert(node->hash);
         }
         for (const spec::Dependency& edge : node->dependencies) {
             if (!changeable.contains(edge.node->hash)) continue;
-            changeable.insert(node->hash);
             if (outdated.contains(edge.node->hash) || lags_behind(*node, edge, store))
                 outdated.insert(node->hash);
         }

@@ -2,15 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "spec/json_graph.hpp"
+
 namespace weft::cache {
 
 Complaint Complaint::of(const std::exception& error) {
     if (const auto* own = dynamic_cast<const Error*>(&error)) return {own->what(), own->hint()};
     if (dynamic_cast<const nlohmann::json::exception*>(&error) == nullptr) return {error.what()};
     constexpr std::size_t most_to_quote = 200;
-    const std::string_view text = error.what();
-    return {"a file of the cache is damaged: " +
-            std::string(text.substr(text.find(' ') + 1, most_to_quote))};
+    return {"a file of the cache is damaged: " + spec::reason(error).substr(0, most_to_quote)};
 }
 
 }  // namespace weft::cache

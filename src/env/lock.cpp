@@ -111,8 +111,7 @@ auto reading_lock(const fs::path& file, const auto& read) {
     try {
         return read();
     } catch (const Json::exception& error) {
-        const std::string_view text = error.what();  // after "[json.exception...] "
-        throw failure(text.substr(text.find(' ') + 1), "");
+        throw failure(spec::reason(error), "");
     } catch (const Error& error) {
         throw failure(error.what(), error.hint());
     }

@@ -6,9 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include <exception>
 #include "spec/node.hpp"
 
 namespace weft::spec {
+
+// "parse error at line 1...", without the library's "[json.exception...] ".
+std::string reason(const std::exception& json_error);
 
 // Refuses brackets that nest too deep to be printed again, and more values than any lock has.
 nlohmann::json parse_json(std::string_view text);

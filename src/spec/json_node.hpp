@@ -12,9 +12,6 @@ namespace weft::spec {
 constexpr int max_nesting = 64;  // of brackets
 constexpr int max_chain = 1000;  // of dependencies; graphs are walked recursively everywhere
 
-// "parse error at line 1...", without the library's "[json.exception...] ".
-std::string reason(const std::exception& json_error);
-
 // An element of spec.json's "nodes", without its dependencies, and not sealed.
 Node read_attributes(const nlohmann::json& entry);
 

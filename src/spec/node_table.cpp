@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "spec/json_graph.hpp"
 #include "spec/json_node.hpp"
 #include "spec/vet.hpp"
 
