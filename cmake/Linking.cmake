@@ -2,7 +2,12 @@
 # whatever has an archive is linked statically.
 include(CheckLinkerFlag)
 
+find_package(fmt 9 REQUIRED GLOBAL)
+
 foreach(linker mold lld)
+    if(WEFT_CONDA_PREFIX)  # it has a linker that suits its compiler
+        break()
+    endif()
     check_linker_flag(CXX -fuse-ld=${linker} WEFT_HAVE_${linker})
     if(WEFT_HAVE_${linker})
         add_link_options(-fuse-ld=${linker})
@@ -16,7 +21,8 @@ add_link_options(LINKER:--as-needed,--gc-sections)
 # A sanitizer works by standing in for the runtime's functions, which these would prevent.
 if(NOT WEFT_SANITIZE)
     check_linker_flag(CXX "-static-libstdc++;-static-libgcc" WEFT_HAVE_STATIC_RUNTIME)
-    if(WEFT_HAVE_STATIC_RUNTIME)
+    # A shared fmt loads the shared runtime, and an exception cannot pass from one to another.
+    if(WEFT_HAVE_STATIC_RUNTIME AND fmt_VERSION VERSION_LESS 10)
         add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;-static-libgcc>")
     endif()
     # Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
@@ -27,11 +33,13 @@ endif()
 find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
 find_library(WEFT_LIBYAML NAMES libyaml.a yaml REQUIRED)
 
-find_package(fmt 9 REQUIRED GLOBAL)
 if(fmt_VERSION VERSION_LESS 10)
     add_library(weft_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_archive.cpp")
     target_include_directories(weft_fmt SYSTEM PUBLIC
         $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 else()
-    add_library(weft_fmt ALIAS fmt::fmt)
+    add_library(weft_fmt INTERFACE)
+    target_link_libraries(weft_fmt INTERFACE fmt::fmt)
+    # Without this, fmt 12's <fmt/core.h> lacks fmt::format.
+    target_compile_definitions(weft_fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()

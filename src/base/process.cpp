@@ -88,6 +88,29 @@ struct SpawnPlan {
                                                                  POSIX_SPAWN_SETSIGDEF | group));
     }
 
+#if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 29
+    // The posix_spawn of RHEL 8 cannot change folder, so `env` does. What cannot work is refused
+    // here, since env's failure would pass for the program's.
+    static void start_in(const fs::path& folder, fs::path& program,
+                         std::vector<std::string>& words) {
+        if (::access((folder / ".").c_str(), X_OK) != 0 ||
+            ::access((folder / program).c_str(), X_OK) != 0) {
+            throw_errno(fmt::format("cannot run {} in {}", program.string(), folder.string()));
+        }
+        words[0] = program;
+        // env would take a path with this sign for a variable.
+        if (words[0].find('=') != std::string::npos)
+            words.insert(words.begin(), {"/usr/bin/nice", "-n0"});
+        program = "/usr/bin/env";
+        words.insert(words.begin(), {program, "-C", folder, "--"});
+    }
+#else
+    void start_in(const fs::path& folder, fs::path& /*program*/,
+                  std::vector<std::string>& /*words*/) {
+        posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    }
+#endif
+
     posix_spawn_file_actions_t actions{};
     posix_spawnattr_t attributes{};
     std::vector<Fd> copies;
@@ -130,16 +153,15 @@ std::string ExitStatus::str() const {
 }
 
 Child::Child(const Command& command) : own_group_(command.own_group) {
-    const fs::path program = find_program(command);
+    fs::path program = find_program(command);
+    std::vector<std::string> words = command.argv;
 
     SpawnPlan plan;
     std::vector<Command::Pass> passes{{command.in, 0}, {command.out, 1}, {command.err, 2}};
     passes.insert(passes.end(), command.fds.begin(), command.fds.end());
     plan.pass(passes);
     plan.reset_signals(own_group_);
-    if (!command.cwd.empty()) {
-        posix_spawn_file_actions_addchdir_np(&plan.actions, command.cwd.c_str());
-    }
+    if (!command.cwd.empty()) plan.start_in(command.cwd, program, words);
 
     std::vector<std::string> variables;
     if (command.env) {
@@ -147,7 +169,7 @@ Child::Child(const Command& command) : own_group_(command.own_group) {
             variables.push_back(fmt::format("{}={}", key, value));
         }
     }
-    const auto argv = pointers_to(command.argv);
+    const auto argv = pointers_to(words);
     const auto envp = pointers_to(variables);
     if (const int code = ::posix_spawn(&pid_, program.c_str(), &plan.actions, &plan.attributes,
                                        argv.data(), command.env ? envp.data() : environ)) {

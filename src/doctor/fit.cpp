@@ -1,11 +1,12 @@
 #include "doctor/fit.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "config/section.hpp"
 #include "config/yaml.hpp"
 #include "spec/target.hpp"
@@ -21,7 +22,7 @@ void add_architectures(std::vector<Wish>& wishes, const std::vector<host::Gpu>& 
         if (gpu.vendor == vendor && !gpu.architecture.empty()) found.insert(gpu.architecture);
     }
     if (found.empty()) return;
-    const auto wanted = spec::Spec::parse(fmt::format("{}={}", variant, fmt::join(found, ",")));
+    const auto wanted = spec::Spec::parse(fmt::format("{}={}", variant, join(found, ",")));
     wishes.push_back({{config::Requirement::Kind::prefer, {wanted}, spec::Spec::parse(when)}});
 }
 

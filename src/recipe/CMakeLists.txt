@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_path(WEFT_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 weft_layer(recipe USES base spec config LINKS Threads::Threads)
 
@@ -9,4 +10,5 @@ add_custom_command(
     DEPENDS index.fbs)
 target_sources(weft_recipe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/index_generated.h")
 target_include_directories(weft_recipe SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(weft_recipe SYSTEM PUBLIC "${WEFT_FLATBUFFERS_INCLUDE_DIR}")
 target_compile_definitions(weft_recipe PRIVATE WEFT_VERSION="${PROJECT_VERSION}")

@@ -140,7 +140,11 @@ Lit Formula::any_of(Lits lits) {
 bool Formula::solve(std::span<const Lit> assumptions) {
     constexpr int satisfiable = 10;
     const int variables = static_cast<int>(size_.variables);
+#if defined(CADICAL_MAJOR) && CADICAL_MAJOR >= 3
+    solver_->resize(variables);
+#else
     solver_->reserve(variables);
+#endif
     for (const Lit lit : unannounced_) solver_->phase(guess(lit) ? lit.code : -lit.code);
     unannounced_.clear();
 

@@ -1,6 +1,6 @@
 #include "solve/request.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ std::string value_hint(std::string_view value, const std::vector<std::string_vie
             return fmt::format("a blank is missing before {}", value.substr(at));
     }
     const std::string guess = value.size() > 1 ? did_you_mean(value, values) : "";
-    return guess.empty() ? fmt::format("the values are {}", fmt::join(values, ", ")) : guess;
+    return guess.empty() ? fmt::format("the values are {}", join(values, ", ")) : guess;
 }
 
 std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recipe& recipe,

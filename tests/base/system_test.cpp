@@ -128,6 +128,8 @@ TEST(Process, FailingToStartIsAnError) {
                 ThrowsMessage<Error>(HasSubstr("no-such-program: it is not in PATH")));
     EXPECT_THAT(([] { Child({.argv = {"true"}, .cwd = "/no/such/folder"}); }),
                 ThrowsMessage<Error>(HasSubstr("/no/such/folder")));
+    EXPECT_THAT(([] { Child({.argv = {"./absent"}, .cwd = "/"}); }),
+                ThrowsMessage<Error>(HasSubstr("cannot run ./absent in /")));
     EXPECT_FALSE(which("bin", "/usr:/"));  // a folder is no program
 }
 

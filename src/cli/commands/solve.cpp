@@ -1,8 +1,9 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <set>
 
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/solving.hpp"
@@ -21,10 +22,9 @@ void print_json(const solve::Solution& solution, bool prefers_at_hand) {
     std::set<std::string> lacking;
     for (const spec::NodePtr& node : solution.not_at_hand)
         lacking.insert(fmt::format(R"("{}@{}")", node->name, node->version.str()));
-    fmt::print(
-        "{{\"criteria\":[{}],{}\"spec\":{}}}\n", fmt::join(criteria, ","),
-        prefers_at_hand ? fmt::format(R"("not_at_hand":[{}],)", fmt::join(lacking, ",")) : "",
-        spec::to_json(solution.roots));
+    fmt::print("{{\"criteria\":[{}],{}\"spec\":{}}}\n", join(criteria, ","),
+               prefers_at_hand ? fmt::format(R"("not_at_hand":[{}],)", join(lacking, ",")) : "",
+               spec::to_json(solution.roots));
 }
 
 void print_criteria(const solve::Solution& solution) {

@@ -59,6 +59,18 @@ Kind kind_of(CURLcode code, long status) {
     }
 }
 
+// A site that inspects TLS adds its authority to the host's list, or names a list in a variable.
+// libcurl reads no such variable, and one from conda-forge would trust only a list of its own.
+const char* authorities_file() {
+    if (const char* file = std::getenv("SSL_CERT_FILE")) return file;
+    for (const char* file :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+          "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+        if (std::error_code absent; fs::exists(file, absent)) return file;
+    }
+    return nullptr;
+}
+
 // It holds the connections.
 CURL* handle_of_this_thread() {
     static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -90,8 +102,7 @@ public:
         for (const std::string& header : request.headers) add_header(header);
         if (is_origin && !request.authorization.empty())
             add_header("Authorization: " + request.authorization);
-        // Sites that inspect TLS name their authority so; libcurl itself reads no such variable.
-        if (const char* file = std::getenv("SSL_CERT_FILE")) set(CURLOPT_CAINFO, file);
+        if (const char* file = authorities_file()) set(CURLOPT_CAINFO, file);
         if (const char* folder = std::getenv("SSL_CERT_DIR")) set(CURLOPT_CAPATH, folder);
     }
     Transfer(const Transfer&) = delete;
