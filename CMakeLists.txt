@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Conda.cmake)
 project(weft VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,8 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
 include(cmake/Layers.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Sanitizers.cmake)
@@ -29,6 +32,7 @@ foreach(layer base spec host source config recipe solve why store cache doctor b
 endforeach()
 
 add_subdirectory(bench)
+include(cmake/Packaging.cmake)
 
 if(WEFT_TESTS)
     enable_testing()

@@ -25,4 +25,18 @@ foreach(folder doctor python recipes shell)
         SYMBOLIC)
     install(DIRECTORY ${folder} DESTINATION share/weft PATTERN __pycache__ EXCLUDE)
 endforeach()
-install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION share/doc/weft)
+configure_file(cmake/Bytecode.cmake.in Bytecode.cmake @ONLY)
+install(SCRIPT "${PROJECT_BINARY_DIR}/Bytecode.cmake")
+
+install(FILES README.md LICENSE-APACHE LICENSE-MIT DESTINATION share/doc/weft)
+install(DIRECTORY docs examples third_party DESTINATION share/doc/weft
+    PATTERN __pycache__ EXCLUDE PATTERN microarchitectures.json EXCLUDE)
+
+# In a folder of its own, since recipes may put that of sys.executable on a build's PATH.
+set(own_python "${PROJECT_BINARY_DIR}/libexec/weft/python/python3")
+file(REMOVE "${own_python}")
+if(WEFT_CONDA_PREFIX)
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/weft/python")
+    file(CREATE_LINK "${Python3_EXECUTABLE}" "${own_python}" SYMBOLIC)
+    install(FILES "${own_python}" DESTINATION libexec/weft/python)
+endif()

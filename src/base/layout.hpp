@@ -22,6 +22,10 @@ struct Layout {
     [[nodiscard]] std::filesystem::path compiler_wrapper() const {
         return root / "libexec/weft/weft-cc";
     }
+    // Only a build from conda-forge has it: a link to the environment's Python.
+    [[nodiscard]] std::filesystem::path own_python() const {
+        return root / "libexec/weft/python/python3";
+    }
     [[nodiscard]] std::filesystem::path capi() const { return root / "lib/weft/libweft-capi.so"; }
     [[nodiscard]] std::filesystem::path share() const { return root / "share/weft"; }
     [[nodiscard]] std::filesystem::path python() const { return share() / "python"; }

@@ -40,8 +40,9 @@ Sandbox::Sandbox(config::Sandbox settings, const Layout& layout, const store::St
         throw Error(fmt::format("this host cannot make a sandbox: {}", trim(ran.out)),
                     "it needs user namespaces, or a set-uid bwrap");
     }
-    settings_.allow_read.insert(settings_.allow_read.end(),
-                                {layout.root, fs::canonical(layout.python())});
+    settings_.allow_read.insert(
+        settings_.allow_read.end(),
+        {layout.root, fs::canonical(layout.python()), fs::weakly_canonical(layout.own_python())});
     store::provide_sbang(store::sbang_in(store.root()), layout.sbang_script());  // a build cannot
 }
 

@@ -19,9 +19,10 @@ bool is_script(const fs::path& program) {
     return start.starts_with("#!");
 }
 
-std::vector<fs::path> candidates() {
+std::vector<fs::path> candidates(const Layout& layout) {
     const auto search_path = get_env("PATH").value_or("") + ":/usr/bin";
     std::vector<fs::path> found;
+    if (const auto own = which(layout.own_python().string())) found.push_back(*own);
     for (const auto* name : {"python3", "python3.14", "python3.13", "python3.12", "python3.11",
                              "python3.10", "python3.9"}) {
         for (const auto folder : split(search_path, ':')) {
@@ -33,7 +34,7 @@ std::vector<fs::path> candidates() {
     return found;
 }
 
-std::string choose_interpreter() {
+std::string choose_interpreter(const Layout& layout) {
     if (const auto chosen = get_env("WEFT_PYTHON")) {
         if (const auto program = which(*chosen)) return fs::absolute(*program).string();
         throw Error("WEFT_PYTHON is " + *chosen + ", which is not a program",
@@ -42,7 +43,7 @@ std::string choose_interpreter() {
     // A script leads to the program behind it. Some builds of Python lack ctypes.
     constexpr auto probe =
         "import sys, _ctypes; sys.version_info < (3, 9) or print(sys.executable)";
-    for (const auto& program : candidates()) {
+    for (const auto& program : candidates(layout)) {
         const auto result = capture({.argv = {program.string(), "-I", "-S", "-c", probe}});
         if (result.status.ok() && !trim(result.out).empty()) return std::string(trim(result.out));
     }
@@ -53,7 +54,7 @@ std::string choose_interpreter() {
 }  // namespace
 
 const std::string& Python::interpreter() const {
-    if (interpreter_.empty()) interpreter_ = choose_interpreter();
+    if (interpreter_.empty()) interpreter_ = choose_interpreter(layout_);
     return interpreter_;
 }
 

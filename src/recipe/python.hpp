@@ -17,7 +17,8 @@ public:
     Python(Layout layout, std::vector<Repository> repositories)
         : layout_(std::move(layout)), repositories_(std::move(repositories)) {}
 
-    // $WEFT_PYTHON, else the first real Python from 3.9 on. Throws an Error if there is none.
+    // $WEFT_PYTHON, else weft's own, else the first real Python from 3.9 on. Throws an Error if
+    // there is none.
     [[nodiscard]] const std::string& interpreter() const;
     // The command line of `weft_worker.NAME`; append its arguments.
     [[nodiscard]] std::vector<std::string> command(std::string_view name) const;

@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(cpus "${PROJECT_SOURCE_DIR}/third_party/archspec/microarchitectures.json")
 set(generator "${CMAKE_CURRENT_SOURCE_DIR}/make_target_table.py")
