@@ -57,7 +57,7 @@ constexpr bool consists_of(std::string_view text, Class wanted) {
 
 // No value may hold one: a terminal would obey it, and a NUL would cut an argument short.
 constexpr bool is_control(char c) {
-    return (c >= '\0' && c < ' ' && c != '\t' && c != '\n') || c == '\x7f';
+    return (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n') || c == '\x7f';
 }
 
 // Of a package or a virtual.
