@@ -31,6 +31,7 @@ foreach(layer base spec host source config recipe solve why store cache doctor b
     endif()
 endforeach()
 
+include(cmake/Manual.cmake)
 add_subdirectory(bench)
 include(cmake/Packaging.cmake)
 

@@ -12,6 +12,7 @@
 
 #include "base/process.hpp"
 #include "base/showing.hpp"
+#include "base/text.hpp"
 
 namespace weft {
 namespace {
@@ -66,8 +67,16 @@ std::string Terminal::paint(Style style, std::string_view text) const {
     return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(style)), text);
 }
 
+bool is_quiet() {
+    return get_env(verbosity_variable) == "quiet";
+}
+
+bool is_verbose() {
+    return get_env(verbosity_variable) == "verbose";
+}
+
 void info(std::string_view message) {
-    emit(labelled(Style::blue, "==>", message));
+    if (!is_quiet()) emit(labelled(Style::blue, "==>", message));
 }
 
 void warn(std::string_view message) {
@@ -93,6 +102,19 @@ std::string truncate(std::string_view text, std::size_t width) {
         width -= cells;
     });
     return kept;
+}
+
+std::string wrapped(std::string_view text, std::size_t margin, std::size_t width) {
+    std::string result;
+    std::string line;
+    for (const auto word : split_words(text)) {
+        if (!line.empty() && line.size() + 1 + word.size() > width) {
+            result += std::exchange(line, {}) + '\n';
+        }
+        line += line.empty() ? std::string(margin, ' ') : " ";
+        line += word;
+    }
+    return line.empty() ? result : result + line + '\n';
 }
 
 std::string columns(const std::vector<std::string>& items, std::size_t width, std::size_t indent) {
@@ -173,7 +195,7 @@ Progress::~Progress() {
 
 void Progress::set(std::uint64_t done) {
     const int percent = done >= total_ ? 100 : static_cast<int>(100 * done / total_);
-    if (!terminal_.is_tty || percent == shown_percent_) return;
+    if (!terminal_.is_tty || percent == shown_percent_ || is_quiet()) return;
     shown_percent_ = percent;
     const auto line =
         fmt::format("{} {} {}/{}", label_, progress_bar(done, total_, 30), done, total_);

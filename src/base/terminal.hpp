@@ -19,9 +19,16 @@ struct Terminal {
 
     [[nodiscard]] static Terminal of(int fd);  // 1 for results, 2 for messages
     [[nodiscard]] std::string paint(Style style, std::string_view text) const;
+    // Where to wrap: nowhere in a pipe or a file, whose reader may well be grep.
+    [[nodiscard]] std::size_t prose_width() const { return is_tty ? width : std::string::npos; }
 };
 
-// One message on standard error, in a single write.
+// -q and -v. They are kept in the environment, so that weft's own child processes follow them.
+constexpr const char* verbosity_variable = "WEFT_VERBOSITY";
+[[nodiscard]] bool is_quiet();
+[[nodiscard]] bool is_verbose();
+
+// One message on standard error, in a single write. Under -q, `info` is silent.
 void info(std::string_view message);                                     // "==> message"
 void warn(std::string_view message);                                     // "warning: message"
 void print_error(std::string_view message, std::string_view hint = {});  // "error: ", "hint: "
@@ -31,6 +38,9 @@ void print_error(std::string_view message, std::string_view hint = {});  // "err
 
 // Cuts text to `width` cells, keeping its colour codes.
 [[nodiscard]] std::string truncate(std::string_view text, std::size_t width);
+
+// The words of `text` in lines of at most `width`, after a margin. Every line ends in a newline.
+[[nodiscard]] std::string wrapped(std::string_view text, std::size_t margin, std::size_t width);
 
 // Items down as many columns as fit, like ls. Every line ends in a newline.
 [[nodiscard]] std::string columns(const std::vector<std::string>& items, std::size_t width,

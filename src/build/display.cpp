@@ -66,8 +66,8 @@ std::string last_line(std::string_view output) {
 Display::Display(const Plan& plan, const store::Store& store, bool verbose)
     : plan_(plan),
       store_(store),
-      verbose_(verbose),
-      live_(err_.is_tty && get_env("TERM") != "dumb"),
+      verbose_(verbose || is_verbose()),
+      live_(err_.is_tty && get_env("TERM") != "dumb" && !is_quiet()),
       builds_(std::ranges::count_if(plan, &Step::fills_prefix)) {}
 
 Display::~Display() {
@@ -89,7 +89,8 @@ void Display::update(std::size_t step, const News& news) {
         if (row.phase == queued_phase) row.start = Clock::now();
         row.phase = phase;
         row.detail.clear();
-        if (!live_) say(fmt::format("{} {}\n", label(err_, Style::cyan, "[ ]", step), phase));
+        if (!live_ && !is_quiet())
+            say(fmt::format("{} {}\n", label(err_, Style::cyan, "[ ]", step), phase));
     }
     if (news.bytes > 0) row.detail = download_detail(news);
     if (!news.detail.empty()) row.detail = last_line(news.detail);
@@ -132,7 +133,7 @@ void Display::dropped(std::size_t step, std::string_view why) {
 }
 
 void Display::draw(std::optional<double> seconds_left) {
-    if (!live_ && seconds_left) say_time_left(*seconds_left);
+    if (!live_ && !is_quiet() && seconds_left) say_time_left(*seconds_left);
     if (!live_ || rows_.empty() || Clock::now() < next_draw_) return;
     next_draw_ = Clock::now() + frame;
 

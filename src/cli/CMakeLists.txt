@@ -7,7 +7,7 @@ foreach(layer base spec host config recipe solve why source store cache doctor b
     endif()
 endforeach()
 weft_layer(cli USES ${layers} LINKS CLI11::CLI11 EXCEPT main.cpp)
-target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(weft_cli PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 # Parsing a dozen words needs no optimising, and CLI11 takes long to optimise.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(WEFT_SANITIZE)  # optimising it all would take longer than any run of it saves

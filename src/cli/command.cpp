@@ -10,47 +10,28 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "cli/absent.hpp"
 
 namespace weft::cli {
 namespace {
 
-using Rows = std::vector<std::pair<std::string, std::string>>;
-
 // Positionals are matched here because CLI11 would split a word such as "[a,b]".
 struct Positional {
-    std::string name;
-    std::string help;
-    Presence presence;
+    Usage::Positional usage;
     std::string* one;
     std::vector<std::string>* many;
-    bool follows_dashes = false;
 };
-
-void print_section(std::string_view title, const Rows& rows) {
-    if (rows.empty()) return;
-    constexpr std::size_t widest = 26;  // a longer label gets a line of its own
-    std::size_t width = 0;
-    for (const auto& [label, text] : rows) {
-        if (label.size() <= widest) width = std::max(width, label.size());
-    }
-    fmt::print("\n{}:\n", title);
-    for (const auto& [label, text] : rows) {
-        const bool fits = label.size() <= width;
-        if (!fits) fmt::print("  {}\n", label);
-        fmt::print("  {:{}}  {}\n", fits ? label : "", width, text);
-    }
-}
 
 bool is_option(std::string_view word) {
     return word.size() > 1 && word.front() == '-';
 }
 
-std::string label_of(const CLI::Option& option) {
-    std::string label;
-    for (const auto& name : option.get_snames()) label += "-" + name + ", ";
-    for (const auto& name : option.get_lnames()) label += "--" + name + ", ";
-    label.resize(label.size() - 2);
-    return option.get_expected_min() > 0 ? label + " " + option.get_type_name() : label;
+Usage::Option described(const CLI::Option& option) {
+    Usage::Option usage{.value = option.get_expected_min() > 0 ? option.get_type_name() : "",
+                        .help = option.get_description()};
+    for (const auto& name : option.get_snames()) usage.names.push_back("-" + name);
+    for (const auto& name : option.get_lnames()) usage.names.push_back("--" + name);
+    return usage;
 }
 
 }  // namespace
@@ -62,6 +43,7 @@ struct Arguments::Parser {
     std::vector<std::string> examples;
     std::span<const Command> commands;
     std::vector<Positional> positionals;
+    const Parser* outer = nullptr;  // of the command that this one is under
     CLI::App app;
 
     // Calls `take` with each value, as typed. The last of several wins unless `take` keeps them.
@@ -97,33 +79,34 @@ struct Arguments::Parser {
         return UsageError(message, guess.empty() ? fmt::format("see `{} --help`", name) : guess);
     }
 
-    void refuse_option(const std::string& word) const {
-        if (is_option(word))
-            throw misuse(fmt::format("unknown option '{}'", word), guess_option(word));
+    // If it is something of Spack's, such as `weft arch`.
+    void refuse_absent(const std::string& word) const {
+        const std::string_view way = nearest_way(name + " " + word);
+        if (way.empty()) return;
+        throw misuse(fmt::format("`{}` has no {} '{}', which Spack has", name,
+                                 is_option(word) ? "option" : "command", word),
+                     std::string(way));
     }
 
-    void print_help() const {
-        Rows arguments;
-        Rows options;
-        Rows subcommands;
-        std::string usage = name + " [OPTIONS]";
-        for (const Positional& positional : positionals) {
-            const auto word = positional.name + (positional.many != nullptr ? "..." : "");
-            usage += positional.presence == Presence::required ? " " + word : " [" + word + "]";
-            arguments.emplace_back(word, positional.help);
+    void refuse_option(const std::string& word) const {
+        if (!is_option(word)) return;
+        const std::string option = word.substr(0, word.find('='));
+        refuse_absent(option);
+        std::string guess = guess_option(word);
+        for (const Parser* each = outer; each != nullptr; each = each->outer) {
+            if (each->usage().option(option) != nullptr)
+                guess = fmt::format("{} goes right after `{}`", option, each->name);
         }
-        for (const CLI::Option* option : app.get_options()) {
-            options.emplace_back(label_of(*option), option->get_description());
-        }
-        for (const auto& command : commands)
-            subcommands.emplace_back(command.name, command.summary);
+        throw misuse(fmt::format("unknown option '{}'", word), guess);
+    }
 
-        fmt::print("usage: {}{}\n\n{}\n", usage, commands.empty() ? "" : " COMMAND ...", summary);
-        print_section("commands", subcommands);
-        print_section("arguments", arguments);
-        print_section("options", options);
-        if (!examples.empty()) fmt::print("\nexample{}:\n", examples.size() > 1 ? "s" : "");
-        for (const auto& example : examples) fmt::print("  {}\n", example);
+    [[nodiscard]] Usage usage() const {
+        Usage usage{.name = name, .summary = summary, .examples = examples};
+        for (const Command& each : commands)
+            usage.commands.push_back({each.name, each.summary, each.alias ? each.alias : ""});
+        for (const Positional& each : positionals) usage.positionals.push_back(each.usage);
+        for (const CLI::Option* each : app.get_options()) usage.options.push_back(described(*each));
+        return usage;
     }
 };
 
@@ -201,17 +184,21 @@ void Arguments::choice(const char* names, std::vector<std::string> choices, std:
 
 void Arguments::positional(const char* name, std::string& target, const char* help,
                            Presence presence) {
-    parser_->positionals.push_back({name, help, presence, &target, nullptr});
+    parser_->positionals.push_back(
+        {{name, help, presence == Presence::required}, &target, nullptr});
 }
 
 void Arguments::positional(const char* name, std::vector<std::string>& target, const char* help,
                            Presence presence) {
-    parser_->positionals.push_back({name, help, presence, nullptr, &target});
+    parser_->positionals.push_back(
+        {{name, help, presence == Presence::required, true}, nullptr, &target});
 }
 
 void Arguments::after_dashes(const char* name, std::vector<std::string>& target, const char* help) {
     parser_->positionals.push_back(
-        {std::string("-- ") + name, help, Presence::optional, nullptr, &target, true});
+        {{.name = name, .help = help, .is_repeated = true, .follows_dashes = true},
+         nullptr,
+         &target});
 }
 
 void Arguments::exclusive(std::initializer_list<const char*> names) {
@@ -226,8 +213,7 @@ std::vector<std::string> Arguments::read_options() {
     try {
         parser_->app.parse(std::vector(parser_->words.rbegin(), parser_->words.rend()));
     } catch (const CLI::CallForHelp&) {
-        parser_->print_help();
-        throw HelpShown();
+        throw HelpAsked(parser_->usage());
     } catch (const CLI::ParseError& error) {
         throw misuse(error.what());
     }
@@ -240,7 +226,8 @@ void Arguments::parse() {
     for (const auto& word : std::span(words.begin(), dashes)) parser_->refuse_option(word);
     if (dashes != words.end()) {
         const auto rest = words.erase(dashes);
-        if (const auto& all = parser_->positionals; !all.empty() && all.back().follows_dashes) {
+        if (const auto& all = parser_->positionals;
+            !all.empty() && all.back().usage.follows_dashes) {
             all.back().many->assign(rest, words.end());
             words.erase(rest, words.end());
         }
@@ -249,8 +236,8 @@ void Arguments::parse() {
     auto next = words.begin();
     for (const Positional& positional : parser_->positionals) {
         if (next == words.end()) {
-            if (positional.presence == Presence::optional) continue;
-            throw misuse(fmt::format("`{}` needs {}", parser_->name, positional.name));
+            if (!positional.usage.is_required) continue;
+            throw misuse(fmt::format("`{}` needs {}", parser_->name, positional.usage.name));
         }
         if (positional.one != nullptr) {
             *positional.one = *next++;
@@ -274,11 +261,14 @@ Arguments::Chosen Arguments::choose(std::span<const Command> commands) {
     std::vector<std::string_view> names;
     for (const Command& command : commands) {
         if (word == command.name || (command.alias != nullptr && word == command.alias)) {
-            return {command, std::make_unique<Arguments>(parser_->name + " " + command.name,
-                                                         command.summary, std::move(words))};
+            auto inner = std::make_unique<Arguments>(parser_->name + " " + command.name,
+                                                     command.summary, std::move(words));
+            inner->parser_->outer = parser_.get();
+            return {command, std::move(inner)};
         }
         names.emplace_back(command.name);
     }
+    parser_->refuse_absent(word);
     throw parser_->misuse(fmt::format("`{}` has no command '{}'", parser_->name, word),
                           did_you_mean(word, names));
 }

@@ -13,6 +13,8 @@
 //     }
 //     extern const Command find_command{"find", "list installed packages", run_find};
 //
+// A value's placeholder also says how it is completed: see commands/complete.cpp.
+//
 // Only the command that was asked for is set up, which keeps start-up short. CLI11 does the parsing
 // but stays out of this header, since it costs ten seconds to compile.
 #pragma once
@@ -26,6 +28,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "cli/usage.hpp"
 
 namespace weft::cli {
 
@@ -48,8 +51,12 @@ public:
     using Error::Error;
 };
 
-// Thrown once --help or --version has been answered, so that the command does not go on.
-class HelpShown : public std::exception {};
+// Thrown for --help and --version, so that the command does not go on. `main` answers them.
+struct HelpAsked : std::exception {
+    explicit HelpAsked(Usage of) : usage(std::move(of)) {}
+    Usage usage;
+};
+struct VersionAsked : std::exception {};
 
 enum class Presence { optional, required };
 
@@ -88,7 +95,7 @@ public:
     // Refuses more than one of these options, which are named as in "--json".
     void exclusive(std::initializer_list<const char*> names);
 
-    // Fills in the targets. Throws UsageError or HelpShown.
+    // Fills in the targets. Throws UsageError or HelpAsked.
     void parse();
 
     // Instead of parse(): reads the options up to the first other word, which must name one of

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/fd.hpp"
+#include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 
@@ -15,8 +16,10 @@ void confirm(const std::string& doing, const std::string& done, const std::strin
         throw Error(fmt::format("there is no terminal to ask on before {}:{}", doing, things),
                     "add -y to go ahead");
     }
-    info(fmt::format("these will be {}:{}", done, things));
-    fmt::print(stderr, "Go ahead? [y/N] ");
+    // Not `info`, since -q must not hide what the question is about.
+    std::fflush(stdout);
+    fmt::print(stderr, "{} these will be {}:{}\nGo ahead? [y/N] ",
+               Terminal::of(STDERR_FILENO).paint(Style::blue, "==>"), done, fit_to_show(things));
     std::string typed;
     Fd(::dup(STDIN_FILENO)).read_some(typed);  // a terminal gives a line at a time
     const auto answer = to_lower(trim(typed));

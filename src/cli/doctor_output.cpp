@@ -1,9 +1,9 @@
 #include "cli/doctor_output.hpp"
+#include "cli/json_output.hpp"
 
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
@@ -54,15 +54,15 @@ void print_table(const std::vector<std::vector<std::string>>& rows, const Termin
     std::fflush(stdout);
 }
 
-nlohmann::ordered_json identity_of(const spec::Node& node) {
+Json identity_of(const spec::Node& node) {
     return {{"name", node.name}, {"version", node.version.str()}, {"hash", node.hash}};
 }
 
-nlohmann::ordered_json json_of(const doctor::Report& report) {
+Json json_of(const doctor::Report& report) {
     auto library = identity_of(*report.subject.node);
     library["prefix"] = report.subject.prefix;
     library["external"] = report.subject.node->external.has_value();
-    auto& rows = library["capabilities"] = nlohmann::ordered_json::object();
+    auto& rows = library["capabilities"] = Json::object();
     for (const doctor::Row& row : report.rows) {
         rows[row.capability] = {{"asked", !row.asked_by.empty()},
                                 {"built", word_for(row.built.answer)},
@@ -75,8 +75,8 @@ nlohmann::ordered_json json_of(const doctor::Report& report) {
     return library;
 }
 
-nlohmann::ordered_json json_of(const doctor::Finding& finding) {
-    auto affected = nlohmann::ordered_json::array();
+Json json_of(const doctor::Finding& finding) {
+    auto affected = Json::array();
     for (const spec::NodePtr& node : finding.affected) affected.push_back(identity_of(*node));
     return {{"severity", finding.severity == Severity::error ? "error" : "warning"},
             {"check", finding.check},
@@ -87,9 +87,9 @@ nlohmann::ordered_json json_of(const doctor::Finding& finding) {
             {"affected", affected}};
 }
 
-nlohmann::ordered_json json_of(const runs::Outcome& outcome) {
+Json json_of(const runs::Outcome& outcome) {
     const auto figure = [&](double value) {
-        return outcome.result == Result::passed ? nlohmann::ordered_json(value) : nullptr;
+        return outcome.result == Result::passed ? Json(value) : nullptr;
     };
     return {{"package", identity_of(*outcome.node)},
             {"name", outcome.name},
@@ -139,13 +139,12 @@ void print_findings(const std::vector<doctor::Finding>& findings) {
 
 std::string diagnosis_json(const doctor::Diagnosis& diagnosis,
                            const std::vector<runs::Outcome>& outcomes) {
-    using Json = nlohmann::ordered_json;
     Json all{{"version", 1}, {"libraries", Json::array()}, {"findings", Json::array()}};
     for (const auto& report : diagnosis.reports) all["libraries"].push_back(json_of(report));
     for (const auto& finding : diagnosis.findings) all["findings"].push_back(json_of(finding));
     all["runs"] = Json::array();
     for (const auto& outcome : outcomes) all["runs"].push_back(json_of(outcome));
-    return all.dump(2, ' ', false, Json::error_handler_t::replace);
+    return json_text(all, 2);
 }
 
 }  // namespace weft::cli

@@ -1,10 +1,10 @@
 #include "cli/explanation.hpp"
+#include "cli/json_output.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
@@ -25,8 +25,8 @@ std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
     return texts;
 }
 
-nlohmann::ordered_json array_of(const std::vector<solve::Cause>& causes) {
-    auto all = nlohmann::ordered_json::array();
+Json array_of(const std::vector<solve::Cause>& causes) {
+    auto all = Json::array();
     for (const solve::Cause& cause : causes) {
         all.push_back({{"kind", name_of(cause.kind)},
                        {"text", cause.text()},
@@ -38,10 +38,6 @@ nlohmann::ordered_json array_of(const std::vector<solve::Cause>& causes) {
                        {"rejected", cause.rejected}});
     }
     return all;
-}
-
-std::string dumped(const nlohmann::ordered_json& json) {
-    return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -87,22 +83,23 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
 }
 
 std::string causes_json(const std::vector<solve::Cause>& causes) {
-    return dumped(array_of(causes));
+    return json_text(array_of(causes), 2);
 }
 
 Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json) {
     const std::vector<solve::Change> changes = advise(problem, causes);
     std::vector<std::string_view> hints;
-    auto listed = nlohmann::ordered_json::array();
+    auto listed = Json::array();
     for (const solve::Change& change : changes) {
         hints.emplace_back(change.text);
         listed.push_back({{"text", change.text}, {"request", texts_of(change.roots)}});
     }
     if (json) {
-        fmt::print("{}\n", dumped({{"version", 1},
-                                   {"unsolved", texts_of(problem.roots)},
-                                   {"causes", array_of(causes)},
-                                   {"changes", listed}}));
+        fmt::print("{}\n", json_text({{"version", 1},
+                                      {"unsolved", texts_of(problem.roots)},
+                                      {"causes", array_of(causes)},
+                                      {"changes", listed}},
+                                     2));
     }
     const std::string asked = problem.roots.size() > most_roots
                                   ? fmt::format("these {} specs together", problem.roots.size())

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "spec/format.hpp"
-#include "spec/json.hpp"
 
 namespace weft::cli {
 
@@ -81,17 +80,18 @@ std::string Listing::grouped(const std::vector<store::Install>& installs) const 
     return join(sections, "\n");
 }
 
-std::string installs_as_json(const std::vector<store::Install>& installs, bool dependencies) {
+std::vector<spec::NodePtr> nodes_to_list(const std::vector<store::Install>& installs,
+                                         bool dependencies) {
     std::set<std::string_view> seen;
-    std::vector<std::string> records;
+    std::vector<spec::NodePtr> listed;
     for (const auto& install : installs) {
         auto nodes = dependencies ? spec::postorder({install.node}) : std::vector{install.node};
         std::ranges::reverse(nodes);
         for (const auto& node : nodes) {
-            if (seen.insert(node->hash).second) records.push_back(spec::node_to_json(*node));
+            if (seen.insert(node->hash).second) listed.push_back(node);
         }
     }
-    return '[' + join(records, ",") + "]\n";
+    return listed;
 }
 
 }  // namespace weft::cli

@@ -32,7 +32,8 @@ private:
     void add_tree(const spec::Node& root, std::vector<Line>& lines) const;
 };
 
-// A list of spec.json nodes, on one line.
-std::string installs_as_json(const std::vector<store::Install>& installs, bool dependencies);
+// Each once, and before its dependencies if those are asked for.
+std::vector<spec::NodePtr> nodes_to_list(const std::vector<store::Install>& installs,
+                                         bool dependencies);
 
 }  // namespace weft::cli

@@ -9,6 +9,7 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/json_output.hpp"
 #include "spec/format.hpp"
 
 namespace weft::cli {
@@ -21,10 +22,19 @@ void print_names(const std::vector<std::string>& names, std::size_t indent) {
     for (const auto& name : names) fmt::print("{:{}}{}\n", "", indent, name);
 }
 
-void print_installs(std::vector<spec::NodePtr> nodes, std::string_view if_none) {
+ListOutput::ListOutput(Arguments& args) {
+    args.flag("--json", json_, "print the list as JSON");
+}
+
+void ListOutput::names(const std::vector<std::string>& names, std::size_t indent) const {
+    json_ ? print_json(names) : print_names(names, indent);
+}
+
+void ListOutput::installs(std::vector<spec::NodePtr> nodes, std::string_view if_none) const {
     std::ranges::sort(nodes, [](const spec::NodePtr& a, const spec::NodePtr& b) {
         return std::tie(a->name, a->version, a->hash) < std::tie(b->name, b->version, b->hash);
     });
+    if (json_) return print_nodes_as_json(nodes);
     for (const auto& node : nodes) {
         fmt::print("{}\n", spec::format(*node, "{hash:7} {name}{@version}"));
     }

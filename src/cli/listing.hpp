@@ -14,8 +14,20 @@ class Arguments;
 
 // In columns on a terminal; otherwise one a line, for scripts.
 void print_names(const std::vector<std::string>& names, std::size_t indent = 0);
-// One a line, each with its short hash; or `if_none`.
-void print_installs(std::vector<spec::NodePtr> nodes, std::string_view if_none);
+
+// A query whose answer is one list, which --json prints as JSON instead.
+class ListOutput {
+public:
+    explicit ListOutput(Arguments& args);  // declares the option
+
+    [[nodiscard]] bool is_json() const { return json_; }
+    void names(const std::vector<std::string>& names, std::size_t indent = 0) const;
+    // One a line, each with its short hash; or `if_none`.
+    void installs(std::vector<spec::NodePtr> nodes, std::string_view if_none) const;
+
+private:
+    bool json_ = false;
+};
 
 // Whether a pattern matches, in any case, or there is none. One without wildcards matches anywhere.
 bool matches_any(const std::vector<std::string>& patterns, std::string_view text);

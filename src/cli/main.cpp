@@ -20,11 +20,20 @@ int report(int status, const std::string& message, const std::string& hint = {})
     return status;
 }
 
+int answer(std::vector<std::string> words) {
+    try {
+        return weft::cli::run_program(std::move(words));
+    } catch (const weft::cli::HelpAsked& asked) {
+        std::fputs(help_text(asked.usage, weft::Terminal::of(1).prose_width()).c_str(), stdout);
+    } catch (const weft::cli::VersionAsked&) {
+        std::puts(WEFT_VERSION);
+    }
+    return 0;
+}
+
 int run(int argc, char** argv) {
     try {
-        return weft::cli::run_program({argv + 1, argv + argc});
-    } catch (const weft::cli::HelpShown&) {
-        return 0;
+        return answer({argv + 1, argv + argc});
     } catch (const weft::cli::UsageError& error) {
         return report(wrong_usage, error.what(), error.hint());
     } catch (const weft::Error& error) {

@@ -1,27 +1,20 @@
 #include "cli/recipe_json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <array>
 #include <map>
 #include <set>
 
+#include "cli/json_output.hpp"
 #include "cli/listing.hpp"
 
 namespace weft::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <class Items, class Convert>
 Json each(const Items& items, Convert convert) {
     auto list = Json::array();
     for (const auto& item : items) list.push_back(convert(item));
     return list;
-}
-
-std::string print(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // Converts each kind of directive.
@@ -87,33 +80,33 @@ std::string summary_json(const recipe::Recipe& recipe) {
         }
     }
     const auto* latest = preferred_version(recipe);
-    return print({{"name", recipe.name},
-                  {"latest_version", latest == nullptr ? "None" : latest->version},
-                  {"versions", each(recipe.versions, [](const auto& v) { return v.version; })},
-                  {"homepage", recipe.about.homepage},
-                  {"file", recipe.file},
-                  {"maintainers", recipe.about.maintainers},
-                  {"dependencies", by_type}});
+    return json_text({{"name", recipe.name},
+                      {"latest_version", latest == nullptr ? "None" : latest->version},
+                      {"versions", each(recipe.versions, [](const auto& v) { return v.version; })},
+                      {"homepage", recipe.about.homepage},
+                      {"file", recipe.file},
+                      {"maintainers", recipe.about.maintainers},
+                      {"dependencies", by_type}});
 }
 
 std::string directives_json(const recipe::Recipe& recipe) {
     const Describe describe{recipe.specs};
-    return print({{"name", recipe.name},
-                  {"namespace", recipe.repo},
-                  {"file", recipe.file},
-                  {"code_hash", recipe.code_hash},
-                  {"description", recipe.about.description},
-                  {"homepage", recipe.about.homepage},
-                  {"maintainers", recipe.about.maintainers},
-                  {"tags", recipe.tags},
-                  {"licenses", each(recipe.about.licenses, describe)},
-                  {"versions", each(recipe.versions, describe)},
-                  {"variants", each(recipe.variants, describe)},
-                  {"dependencies", each(recipe.dependencies, describe)},
-                  {"conflicts", each(recipe.conflicts, describe)},
-                  {"requirements", each(recipe.requirements, describe)},
-                  {"provides", each(recipe.provides, describe)},
-                  {"patches", each(recipe.patches, describe)}});
+    return json_text({{"name", recipe.name},
+                      {"namespace", recipe.repo},
+                      {"file", recipe.file},
+                      {"code_hash", recipe.code_hash},
+                      {"description", recipe.about.description},
+                      {"homepage", recipe.about.homepage},
+                      {"maintainers", recipe.about.maintainers},
+                      {"tags", recipe.tags},
+                      {"licenses", each(recipe.about.licenses, describe)},
+                      {"versions", each(recipe.versions, describe)},
+                      {"variants", each(recipe.variants, describe)},
+                      {"dependencies", each(recipe.dependencies, describe)},
+                      {"conflicts", each(recipe.conflicts, describe)},
+                      {"requirements", each(recipe.requirements, describe)},
+                      {"provides", each(recipe.provides, describe)},
+                      {"patches", each(recipe.patches, describe)}});
 }
 
 }  // namespace weft::cli

@@ -3,18 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/explanation.hpp"
+#include "cli/json_output.hpp"
 
 namespace weft::cli {
 namespace {
 
 using why::Remark;
 using why::Verdict;
-using WhyJson = nlohmann::ordered_json;
 
 std::string question(std::string_view words, std::string_view choice) {
     return Terminal::of(1).paint(Style::bold, fmt::format("{} {}?", words, choice));
@@ -87,19 +86,19 @@ std::string verdict_text(const Verdict& verdict, const recipe::Catalog& catalog)
     return text + remarks_text(verdict.obstacles) + changes_text(verdict.changes);
 }
 
-WhyJson remarks_json(const std::vector<Remark>& remarks) {
-    auto all = WhyJson::array();
+Json remarks_json(const std::vector<Remark>& remarks) {
+    auto all = Json::array();
     for (const Remark& each : remarks)
         all.push_back(
             {{"text", each.text}, {"file", each.origin.file}, {"line", each.origin.line}});
     return all;
 }
 
-WhyJson verdict_list(const std::vector<Verdict>& verdicts) {
+Json verdict_list(const std::vector<Verdict>& verdicts) {
     constexpr std::array outcomes{"impossible", "loses", "tie", "gave_up"};
-    auto all = WhyJson::array();
+    auto all = Json::array();
     for (const Verdict& verdict : verdicts) {
-        auto changes = WhyJson::array();
+        auto changes = Json::array();
         for (const why::Difference& each : verdict.changes) {
             changes.push_back(
                 {{"package", each.package}, {"before", each.before}, {"after", each.after}});
@@ -107,8 +106,8 @@ WhyJson verdict_list(const std::vector<Verdict>& verdicts) {
         const auto& loss = verdict.loss;
         all.push_back({{"choice", verdict.choice},
                        {"outcome", outcomes.at(static_cast<std::size_t>(verdict.outcome))},
-                       {"causes", WhyJson::parse(causes_json(verdict.causes))},
-                       {"criterion", loss ? WhyJson(loss->criterion) : WhyJson()},
+                       {"causes", Json::parse(causes_json(verdict.causes))},
+                       {"criterion", loss ? Json(loss->criterion) : Json()},
                        {"blamed", loss ? loss->blamed : std::vector<std::string>()},
                        {"obstacles", remarks_json(verdict.obstacles)},
                        {"changes", changes}});
@@ -116,8 +115,8 @@ WhyJson verdict_list(const std::vector<Verdict>& verdicts) {
     return all;
 }
 
-std::string document(const WhyJson& json) {
-    return json.dump(2, ' ', false, WhyJson::error_handler_t::replace) + "\n";
+std::string document(const Json& json) {
+    return json_text(json, 2) + "\n";
 }
 
 std::string with_origin(const Remark& remark) {
@@ -150,9 +149,9 @@ std::string account_text(const why::Account& account, const recipe::Catalog& cat
 }
 
 std::string account_json(const why::Account& account) {
-    auto paths = WhyJson::array();
+    auto paths = Json::array();
     for (const std::vector<Remark>& path : account.paths) paths.push_back(remarks_json(path));
-    auto decisions = WhyJson::array();
+    auto decisions = Json::array();
     for (const why::Decision& each : account.decisions) {
         decisions.push_back({{"aspect", each.aspect},
                              {"choice", each.choice},

@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import pytest
+from conftest import ROOT
 
 
 def subcommands(help_text):
@@ -38,6 +39,10 @@ def test_every_command_has_help_with_an_example(weft):
             "unexpected argument 'extra'\nhint: see `weft compiler list --help`",
         ),
         ("compiler list --scope", "--scope"),
+        ("arch -o", "`weft` has no command 'arch', which Spack has\nhint: `weft host`"),
+        ("env mv a b", "`weft env` has no command 'mv', which Spack has\nhint: use `weft env"),
+        ("-k install", "`weft` has no option '-k', which Spack has\nhint: TLS"),
+        ("env list -q", "unknown option '-q'\nhint: -q goes right after `weft`"),
     ],
 )
 def test_wrong_usage_exits_2(weft, words, message):
@@ -101,3 +106,34 @@ def test_without_weft_home_the_xdg_folders_serve(weft, tmp_path):
     weft("compiler", "find", env=env)
     assert "gcc@" in (tmp_path / "settings/weft/packages.yaml").read_text()
     assert (tmp_path / ".cache/weft").is_dir()
+
+
+def test_the_reference_is_what_the_help_says(weft):
+    written = weft("help", "--all", "--format", "markdown").stdout
+    advice = "run `weft help --all --format markdown > docs/commands.md`"
+    assert (ROOT / "docs/commands.md").read_text() == written, advice
+
+
+def test_the_man_page_shows_every_example_as_it_is_typed(weft):
+    page = weft.binary.parents[1] / "share/man/man1/weft.1"
+    shown = subprocess.run(
+        ["groff", "-man", "-Tutf8", "-P-cbou", "-rLL=200n", "-ww", page],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert shown.stderr == ""
+    blocks = re.findall(r"^examples?:\n((?:  .*\n)+)", weft("help", "-a").stdout, re.MULTILINE)
+    examples = [line.strip() for block in blocks for line in block.splitlines()]
+    assert len(examples) > 100
+    assert [each for each in examples if f"$ {each}\n" not in shown.stdout] == []
+
+
+def test_the_nearest_way_names_what_weft_has(weft):
+    named = re.findall(r"[`(]weft ([^`)]+)", (ROOT / "src/cli/absent.cpp").read_text())
+    assert len(named) > 40
+    for line in set(named):
+        words = re.sub(r"^-e \w+ ", "", line).split()
+        text = weft("help", *[word for word in words if re.fullmatch(r"[a-z][a-z-]*", word)]).stdout
+        for option in filter(re.compile(r"--?\w").match, words):
+            assert re.search(rf" {option}\b", text), line

@@ -10,6 +10,7 @@
 #include "cli/in_environment.hpp"
 #include "cli/install_listing.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "env/lock.hpp"
 #include "host/host.hpp"
 #include "spec/json.hpp"
@@ -88,7 +89,8 @@ int run_buildcache_push(Arguments& args, Context& context) {
     args.flag("--private", request.is_private, "also push what may not be redistributed");
     args.option("-j,--jobs", "N", request.options.jobs, "pack at most N at once");
     args.positional("MIRROR", mirror, "a mirror's name, folder or URL", Presence::required);
-    args.positional("SPEC", words, "what to push; in an environment, by default all of it");
+    args.positional("INSTALLED_SPEC", words,
+                    "what to push; in an environment, by default all of it");
     args.parse();
     if (words.empty() && context.environment() == nullptr)
         throw args.misuse("name a package, or activate an environment");
@@ -141,8 +143,11 @@ int run_buildcache_list(Arguments& args, Context& context) {
     sort_installs(found);
     const auto pattern = fmt::format("{}{{@version}}{}", namespaces ? "{fullname}" : "{name}",
                                      variants ? "{variants}" : "");
-    fmt::print("{}", json ? installs_as_json(found, false)
-                          : Listing{context.store(), pattern, hash_length}.grouped(found));
+    if (json) {
+        print_nodes_as_json(nodes_to_list(found, false));
+    } else {
+        fmt::print("{}", Listing{context.store(), pattern, hash_length}.grouped(found));
+    }
     if (found.empty() && !json)
         info(everywhere ? "no index lists any"
                         : "no index lists any for this system; try --allarch");
@@ -178,12 +183,14 @@ int run_buildcache_keys(Arguments& args, Context& context) {
         "-f,--force", [] {}, "download them again, as is always done");
     args.flag(
         "-y,--yes-to-all", [] {}, "do not ask, as is never done");
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
     args.positional("MIRROR", names, "names, folders or URLs; by default, every mirror");
     args.parse();
 
     auto mirrors = names.empty() ? context.mirrors() : std::vector<config::Mirror>();
     for (const std::string& name : names) mirrors.push_back(mirror_named(context, name));
-    std::size_t count = 0;
+    Json all = Json::array();
     int status = 0;
     for (const config::Mirror& mirror : mirrors) {
         const auto remote = cache::Remote::of(mirror, mirror.fetch);
@@ -197,17 +204,18 @@ int run_buildcache_keys(Arguments& args, Context& context) {
             status = 1;
         }
         for (const auto& [fingerprint, text] : keys) {
-            ++count;
+            all.push_back({{"fingerprint", fingerprint}, {"mirror", mirror.name}});
             if (!install || !trust) {
-                fmt::print("{} {}\n", fingerprint, mirror.name);
+                if (!json) fmt::print("{} {}\n", fingerprint, mirror.name);
                 continue;
             }
             for (const cache::Key& key : keyring_of(context).import(text, cache::Secret::no))
                 info(fmt::format("trusting {} {}", key.fingerprint, key.owner));
         }
     }
-    if (count == 0) info("no mirror offers a key");
-    if (count > 0 && !(install && trust)) info("--install --trust accepts what they sign");
+    if (json) print_json(all);
+    if (all.empty()) info("no mirror offers a key");
+    if (!all.empty() && !(install && trust)) info("--install --trust accepts what they sign");
     return status;
 }
 
@@ -216,7 +224,7 @@ int run_buildcache(Arguments& args, Context& context) {
     return args.dispatch(
         {{"push", "put installs into a binary cache", run_buildcache_push, "create"},
          {"list", "list what the caches hold", run_buildcache_list},
-         {"update-index", "list a cache's packages for solves", run_buildcache_update_index,
+         {"update-index", "index a cache's packages for solves", run_buildcache_update_index,
           "rebuild-index"},
          {"keys", "list the caches' keys, or trust them", run_buildcache_keys}},
         context);

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/compilers.hpp"
 #include "cli/context.hpp"
+#include "cli/json_output.hpp"
 #include "config/change.hpp"
 #include "config/place.hpp"
 #include "config/solver_settings.hpp"
@@ -23,7 +24,7 @@ int run_compiler_find(Arguments& args, Context& context) {
     std::string scope;
     recipe::Search search;
     args.example("weft compiler find /opt/gcc-14");
-    args.option("--scope", "NAME", scope,
+    args.option("--scope", "SCOPE", scope,
                 "add them to this scope, not the environment or the user's");
     args.positional("FOLDER", search.folders, "search these, and their bin/, instead of PATH");
     args.parse();
@@ -66,7 +67,9 @@ config::Packages packages_in_scope(Context& context, const std::optional<std::st
 int run_compiler_list(Arguments& args, Context& context) {
     std::optional<std::string> scope;
     args.example("weft compiler list");
-    args.option("--scope", "NAME", scope, "show only those of this scope");
+    args.option("--scope", "SCOPE", scope, "show only those of this scope");
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
     args.parse();
 
     const config::Packages packages = packages_in_scope(context, scope);
@@ -83,6 +86,10 @@ int run_compiler_list(Arguments& args, Context& context) {
     }
     if (rows.empty()) info("No compilers yet; `weft compiler find` looks for them");
     std::ranges::sort(rows);
+    if (json) {
+        print_json(records({"spec", "prefix", "origin"}, rows));
+        return 0;
+    }
     // Scripts get the names alone, as from Spack.
     if (!Terminal::of(STDOUT_FILENO).is_tty) {
         for (auto& row : rows) row.resize(1);
@@ -112,7 +119,7 @@ int run_compiler_remove(Arguments& args, Context& context) {
     bool all = false;
     args.example("weft compiler remove gcc@12.2.0");
     args.flag("-a,--all", all, "remove every compiler that matches");
-    args.option("--scope", "NAME", scope, "look only in this scope");
+    args.option("--scope", "SCOPE", scope, "look only in this scope");
     args.positional("SPEC", text, "the compiler to forget; its files stay", Presence::required);
     args.parse();
 

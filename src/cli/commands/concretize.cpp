@@ -50,6 +50,6 @@ int run_concretize(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command concretize_command{"concretize", "solve an environment and write its lock",
-                                        run_concretize};
+                                        run_concretize, "concretise"};
 
 }  // namespace weft::cli

@@ -10,6 +10,7 @@
 #include "cli/context.hpp"
 #include "cli/editor.hpp"
 #include "cli/environments.hpp"
+#include "cli/json_output.hpp"
 #include "cli/outside.hpp"
 #include "config/catalog.hpp"
 #include "config/change.hpp"
@@ -105,13 +106,15 @@ void note_origins(const Value& value, const Value& printed,
 }
 
 int blame_settings(ConfigCall call) {
+    bool json = false;
     call.args.example("weft config blame concretizer");
+    call.args.flag("--json", json, "print each line and its origin as JSON");
     const Value sections = unmarked(merged_sections(call));
     const std::string text = config::print_yaml(sections, false);
     std::vector<std::vector<std::string>> rows;
     for (const auto line : split_lines(text)) rows.push_back({"", std::string(line)});
     note_origins(sections, config::parse_yaml(text, {}), rows);
-    fmt::print("{}", table(rows));
+    fmt::print("{}", json ? json_text(records({"origin", "line"}, rows)) + "\n" : table(rows));
     return 0;
 }
 
@@ -232,24 +235,29 @@ int edit_settings(ConfigCall call) {
 }
 
 int list_sections(ConfigCall call) {
+    bool json = false;
     call.args.example("weft config list");
+    call.args.flag("--json", json, "print the list as JSON");
     call.args.parse();
-    fmt::print("{}\n", join(config::section_names(), " "));
+    const auto& names = config::section_names();
+    fmt::print("{}\n", json ? json_text(names) : join(names, " "));
     return 0;
 }
 
 int list_scopes(ConfigCall call) {
     bool paths = false;
+    bool json = false;
     call.args.example("weft config scopes -p");
     call.args.flag("-p,--paths", paths, "show where each is");
+    call.args.flag("--json", json, "print the list as JSON");
     call.args.parse();
     std::vector<std::vector<std::string>> rows{{"defaults"}};
     for (const config::Scope& scope : call.context.scopes().list) {
         rows.push_back({scope.name});
-        if (paths) rows.back().push_back(config::place_of(scope));
+        if (paths || json) rows.back().push_back(config::place_of(scope));
     }
     std::ranges::reverse(rows);
-    fmt::print("{}", table(rows));
+    fmt::print("{}", json ? json_text(records({"name", "path"}, rows)) + "\n" : table(rows));
     return 0;
 }
 

@@ -51,7 +51,7 @@ int run_create(Arguments& args, Context& context) {
     args.option("-t,--template", "KIND", kind,
                 "its build system, such as cmake, instead of a guess");
     args.option("-r,--repo", "FOLDER", folder, "the repository; by default, the first of your own");
-    args.option("-N,--namespace", "NAME", name_space, "the same, by its namespace");
+    args.option("-N,--namespace", "NAMESPACE", name_space, "the same, by its namespace");
     args.exclusive({"--repo", "--namespace"});
     args.flag("-f,--force", force, "replace a recipe of that name");
     args.flag("--skip-editor", skip_editor, "do not open the recipe");

@@ -69,19 +69,20 @@ int run_dependencies(Arguments& args, Context& context) {
     args.flag("-t,--transitive", reach.transitive, "and theirs, all the way down");
     args.option("--deptype", "TYPES", types, "only these of build,link,run,test");
     args.flag("-V,--no-expand-virtuals", reach.keep_virtuals, "name virtuals, not their providers");
+    ListOutput output(args);
     args.positional("SPEC", words, "a package, or with -i an install", Presence::required);
     args.parse();
     reach.types = parse_types(types, args);
     const auto root = one_spec(words, args);
 
     if (installed) {
-        print_installs(installed_below(one_install(context.store(), root).node, reach),
-                       "No dependencies");
+        output.installs(installed_below(one_install(context.store(), root).node, reach),
+                        "No dependencies");
         return 0;
     }
     const auto found = possible_dependencies(root, reach, context.index());
-    print_names({found.begin(), found.end()});
-    if (found.empty()) fmt::print("No dependencies\n");
+    output.names({found.begin(), found.end()});
+    if (found.empty() && !output.is_json()) fmt::print("No dependencies\n");
     return 0;
 }
 

@@ -61,14 +61,15 @@ int run_dependents(Arguments& args, Context& context) {
     args.example("weft dependents ucx");
     args.flag("-i,--installed", installed, "the installs that use an install, not the recipes");
     args.flag("-t,--transitive", transitive, "and theirs, all the way up");
+    ListOutput output(args);
     args.positional("SPEC", words, "a package, or with -i an install", Presence::required);
     args.parse();
     const auto root = one_spec(words, args);
 
     if (installed) {
         const auto& store = context.store();
-        print_installs(installed_above(one_install(store, root).node, transitive, store),
-                       "No dependents");
+        output.installs(installed_above(one_install(store, root).node, transitive, store),
+                        "No dependents");
         return 0;
     }
     const auto& index = context.index();
@@ -76,8 +77,8 @@ int run_dependents(Arguments& args, Context& context) {
     if (found.empty() && index.providers(root.name).empty() && index.find(root.name) == nullptr) {
         throw index.unknown(root.name);
     }
-    print_names({found.begin(), found.end()});
-    if (found.empty()) fmt::print("No dependents\n");
+    output.names({found.begin(), found.end()});
+    if (found.empty() && !output.is_json()) fmt::print("No dependents\n");
     return 0;
 }
 

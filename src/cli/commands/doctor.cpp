@@ -78,7 +78,8 @@ int run_doctor(Arguments& args, Context& context) {
     args.example("weft doctor openmpi");
     args.flag("--run", run, "also send data through each usable transport");
     args.flag("--json", json, "for scripts");
-    args.positional("SPEC", words, "installs or externals, with all below them; by default, all");
+    args.positional("INSTALLED_SPEC", words,
+                    "installs or externals, with all below them; by default, all");
     args.parse();
 
     std::vector<spec::Spec> wanted = spec::Spec::parse_arguments(words);

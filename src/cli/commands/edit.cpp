@@ -54,9 +54,9 @@ int run_edit(Arguments& args, Context& context) {
     args.example("weft edit openmpi");
     args.flag("-b,--build-system", is_build_system, "the names are those of build systems");
     args.option("-r,--repo", "FOLDER", folder, "look in this repository");
-    args.option("-N,--namespace", "NAME", name_space, "the same, by its namespace");
+    args.option("-N,--namespace", "NAMESPACE", name_space, "the same, by its namespace");
     args.exclusive({"--repo", "--namespace"});
-    args.positional("NAME", names, "the packages; with none, the folder of all");
+    args.positional("PACKAGE", names, "the packages; with none, the folder of all");
     args.parse();
 
     const auto chosen = chosen_repository(context, folder, name_space);

@@ -9,6 +9,7 @@
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/environments.hpp"
+#include "cli/json_output.hpp"
 #include "cli/listing.hpp"
 #include "cli/views.hpp"
 #include "env/create.hpp"
@@ -51,17 +52,25 @@ int run_env_create(Arguments& args, Context& context) {
 
 int run_env_list(Arguments& args, Context& context) {
     args.example("weft env list");
+    ListOutput output(args);
     args.parse();
     const auto names = environment_names(environments_root(context));
     if (names.empty()) info("there are no named environments");
-    print_names(names);
+    output.names(names);
     return 0;
 }
 
 int run_env_status(Arguments& args, Context& context) {
     args.example("weft env status");
+    bool json = false;
+    args.flag("--json", json, "print its name and folder as JSON, or null");
     args.parse();
-    if (const env::Environment* active = context.environment()) {
+    const env::Environment* active = context.environment();
+    if (json) {
+        print_json(active == nullptr ? Json()
+                                     : Json{{"name", environment_name(context, active->folder)},
+                                            {"path", active->folder.string()}});
+    } else if (active != nullptr) {
         fmt::print("==> In environment {}\n", environment_name(context, active->folder));
     } else {
         fmt::print("==> No active environment\n");
@@ -89,7 +98,7 @@ int run_env_remove(Arguments& args, Context& context) {
     args.example("weft env remove -y mpi");
     args.flag("-y,--yes-to-all", yes, "do not ask");
     args.flag("-f,--force", force, "even if another environment includes it");
-    args.positional("NAME", doomed, "named environments; their installs stay", Presence::required);
+    args.positional("ENV", doomed, "named environments; their installs stay", Presence::required);
     args.parse();
 
     const fs::path root = environments_root(context);

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -9,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/listing.hpp"
 #include "config/place.hpp"
 #include "config/solver_settings.hpp"
 #include "recipe/detect.hpp"
@@ -93,9 +93,10 @@ int run_external_find(Arguments& args, Context& context) {
     args.option("-p,--path", "FOLDER", search.folders,
                 "search this prefix or folder, and no others");
     args.flag("--not-buildable", not_buildable, "never build what is found");
-    args.option("--scope", "NAME", scope,
+    args.option("--scope", "SCOPE", scope,
                 "change this scope, and not the environment or the user's");
-    args.positional("NAME", choice.names, "by default, those tagged core-packages or build-tools");
+    args.positional("PACKAGE", choice.names,
+                    "by default, those tagged core-packages or build-tools");
     args.parse();
 
     const auto place = config::place_of(config::scope_named(context.scopes(), scope));
@@ -128,11 +129,10 @@ int run_external_find(Arguments& args, Context& context) {
 
 int run_external_list(Arguments& args, Context& context) {
     args.example("weft external list");
+    ListOutput output(args);
     args.parse();
     const auto detectable = with_tags(context.index(), {"detectable"});
-    const std::vector<std::string> names(detectable.begin(), detectable.end());
-    const auto terminal = Terminal::of(STDOUT_FILENO);
-    fmt::print("{}", columns(names, terminal.is_tty ? terminal.width : 1));
+    output.names({detectable.begin(), detectable.end()});
     return 0;
 }
 

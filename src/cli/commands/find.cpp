@@ -14,6 +14,7 @@
 #include "cli/in_environment.hpp"
 #include "cli/install_listing.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "cli/virtuals.hpp"
 #include "env/load.hpp"
 #include "spec/format.hpp"
@@ -137,7 +138,7 @@ int run_find(Arguments& args, Context& context) {
     args.flag("--loaded", filter.only_loaded, "only what this shell has loaded");
     args.flag("-r,--only-roots", only_roots, "in an environment, only its roots");
     args.flag("-c,--show-concretized", uninstalled, "in an environment, also what is only locked");
-    args.positional("SPEC", words, "only what matches one of these");
+    args.positional("INSTALLED_SPEC", words, "only what matches one of these");
     args.exclusive({"--format", "--hashes", "--json"});
     args.exclusive({"--explicit", "--implicit"});
     args.parse();
@@ -154,7 +155,7 @@ int run_find(Arguments& args, Context& context) {
         std::erase_if(installs, [&](const auto& each) { return !roots.contains(each.node->hash); });
     }
     if (json) {
-        fmt::print("{}", installs_as_json(installs, dependencies));
+        print_nodes_as_json(nodes_to_list(installs, dependencies));
         return 0;
     }
     const auto usual = fmt::format("{}{{@version}}{}{}", namespaces ? "{fullname}" : "{name}",

@@ -47,7 +47,7 @@ int run_gc(Arguments& args, Context& context) {
     args.option("-e,--except-environment", "ENV", spared, "keep only what these need");
     args.flag("-b,--keep-build-dependencies", keep_tools, "keep what was needed to build, too");
     args.flag("-y,--yes-to-all", yes, "do not ask");
-    args.positional("SPEC", words, "remove only what matches one of these");
+    args.positional("INSTALLED_SPEC", words, "remove only what matches one of these");
     args.parse();
 
     const bool only_spared = spare_named || !spared.empty();

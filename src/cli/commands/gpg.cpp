@@ -5,6 +5,7 @@
 #include "cli/caches.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/json_output.hpp"
 
 namespace weft::cli {
 namespace {
@@ -50,9 +51,15 @@ int run_gpg_list(Arguments& args, Context& context) {
     args.flag(
         "--trusted", [] {}, "every key, which is the default");
     args.flag("--signing", signing, "only those that can sign");
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
     args.parse();
-    for (const cache::Key& key : keyring_of(context).list(signing ? Secret::yes : Secret::no))
-        fmt::print("{} {}\n", key.fingerprint, key.owner);
+    Json all = Json::array();
+    for (const cache::Key& key : keyring_of(context).list(signing ? Secret::yes : Secret::no)) {
+        all.push_back({{"fingerprint", key.fingerprint}, {"owner", key.owner}});
+        if (!json) fmt::print("{} {}\n", key.fingerprint, key.owner);
+    }
+    if (json) print_json(all);
     return 0;
 }
 

@@ -31,19 +31,6 @@ struct Sections {
     bool by_when = false;
 };
 
-std::string wrapped(std::string_view text, std::size_t margin, std::size_t width) {
-    std::string result;
-    std::string line;
-    for (const auto word : split_words(text)) {
-        if (!line.empty() && line.size() + 1 + word.size() > width) {
-            result += std::exchange(line, {}) + '\n';
-        }
-        line += line.empty() ? std::string(margin, ' ') : " ";
-        line += word;
-    }
-    return line.empty() ? result : result + line + '\n';
-}
-
 // One recipe, without what cannot apply to the spec that was asked for.
 class Page {
 public:

@@ -68,6 +68,7 @@ int run_list(Arguments& args, Context& context) {
     args.flag("-v,--virtuals", query.virtuals, "list virtual packages too");
     args.choice("--format", {"name_only", "version_json"}, format, "what to print");
     args.flag("--count", count, "print only how many there are");
+    ListOutput output(args);
     args.positional("PATTERN", query.patterns, "part of a name, or a whole one with * and ?");
     args.parse();
 
@@ -84,8 +85,8 @@ int run_list(Arguments& args, Context& context) {
         fmt::print("[{}\n]\n", join(lines, ","));
     } else {
         for (const auto& entry : found) lines.emplace_back(entry.first);
-        print_names(lines);
-        if (Terminal::of(1).is_tty) info(plural(found.size(), "package"));
+        output.names(lines);
+        if (Terminal::of(1).is_tty && !output.is_json()) info(plural(found.size(), "package"));
     }
     return 0;
 }

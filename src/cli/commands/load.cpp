@@ -10,6 +10,7 @@
 #include "cli/context.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "cli/shell_script.hpp"
 #include "cli/virtuals.hpp"
 #include "config/modules.hpp"
@@ -18,7 +19,7 @@
 namespace weft::cli {
 namespace {
 
-int list_loaded(Context& context, const std::vector<spec::Spec>& specs) {
+int list_loaded(Context& context, const std::vector<spec::Spec>& specs, bool json) {
     const store::Store& store = context.store();
     const std::string hashes = get_env(env::loaded_hashes_variable).value_or("");
     std::vector<store::Install> installs;
@@ -26,14 +27,18 @@ int list_loaded(Context& context, const std::vector<spec::Spec>& specs) {
         if (!hash.empty()) std::ranges::move(store.with_hash(hash), std::back_inserter(installs));
     }
     sort_installs(installs);
+    std::vector<spec::NodePtr> nodes;
     for (const auto& install : installs) {
         const auto matches = [&](const auto& wanted) {
             return install.node->satisfies(wanted, provides_in(context));
         };
-        if (specs.empty() || std::ranges::any_of(specs, matches)) {
-            fmt::print("{}\n", spec::format(*install.node, "{name}{@version}"));
-        }
+        if (specs.empty() || std::ranges::any_of(specs, matches)) nodes.push_back(install.node);
     }
+    if (json) {
+        print_nodes_as_json(nodes);
+        return 0;
+    }
+    for (const auto& node : nodes) fmt::print("{}\n", spec::format(*node, "{name}{@version}"));
     return 0;
 }
 
@@ -46,13 +51,16 @@ int run_load(Arguments& args, Context& context) {
     ShellScript script(args);
     args.flag("--first", first, "if several installs match, take the first");
     args.flag("--list", list, "show what is loaded");
-    args.positional("SPEC", words, "the installs to load");
+    bool json = false;
+    args.flag("--json", json, "with --list, print spec.json nodes");
+    args.positional("INSTALLED_SPEC", words, "the installs to load");
     args.parse();
-    if (words.empty() && !list) throw args.misuse("SPEC is required");
+    if (json && !list) throw args.misuse("--json needs --list");
+    if (words.empty() && !list) throw args.misuse("`weft load` needs INSTALLED_SPEC");
 
     const auto& store = context.store();
     const auto specs = spec::Spec::parse_arguments(words);
-    if (list) return list_loaded(context, specs);
+    if (list) return list_loaded(context, specs, json);
     std::vector<spec::NodePtr> roots;
     roots.reserve(specs.size());
     for (const auto& wanted : specs) {

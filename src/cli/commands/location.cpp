@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/environments.hpp"
 #include "cli/in_environment.hpp"
+#include "cli/json_output.hpp"
 #include "cli/solving.hpp"
 #include "cli/virtuals.hpp"
 #include "config/settings.hpp"
@@ -104,11 +105,14 @@ int run_location(Arguments& args, Context& context) {
     add("-e,--env", Place::environment, "the environment's folder, or that of the one named");
     add("-r,--spack-root", Place::root, "the folder that holds bin/weft");
     args.flag("--first", first, "if several installs match, take the first");
+    bool json = false;
+    args.flag("--json", json, "print it as JSON");
     args.positional("SPEC", words, "the package");
     args.exclusive({"--install-dir", "--package-dir", "--stage-dir", "--source-dir", "--stages",
                     "--repo", "--spack-root", "--env"});
     args.parse();
-    fmt::print("{}\n", locate(place, words, first, args, context).string());
+    const std::string path = locate(place, words, first, args, context);
+    fmt::print("{}\n", json ? json_text({{"path", path}}) : path);
     return 0;
 }
 

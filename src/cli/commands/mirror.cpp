@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
+#include "cli/json_output.hpp"
 #include "config/file_url.hpp"
 #include "config/mirrors.hpp"
 #include "config/place.hpp"
@@ -30,7 +31,7 @@ int run_mirror_create(Arguments& args, Context& context) {
     bool unchecked = false;
     SolveOptions solving;
     args.example("weft mirror create -d /shared/mirror -D openmpi");
-    args.option("-d,--directory", "DIR", folder, "the mirror; by default, the source cache");
+    args.option("-d,--directory", "FOLDER", folder, "the mirror; by default, the source cache");
     args.flag("-a,--all", all, "all that the environment needs, as with no spec");
     args.flag("-D,--dependencies", with_dependencies, "also what the specs depend on");
     args.flag("--no-checksum", unchecked, "accept a source for which the recipe has no checksum");
@@ -63,6 +64,8 @@ int run_mirror_verify(Arguments& args, Context& context) {
     args.option("-d,--directory", "MIRROR", chosen,
                 "a mirror's name, folder or URL; by default, all that are configured");
     args.flag("--no-checksum", unchecked, "accept any file for a source that has no checksum");
+    bool json = false;
+    args.flag("--json", json, "print what is lacking as JSON");
     add_solve_options(args, solving);
     args.positional("SPEC", words, "with its dependencies; by default, the environment");
     args.parse();
@@ -81,14 +84,17 @@ int run_mirror_verify(Arguments& args, Context& context) {
     if (job.places.mirrors.empty()) throw Error("no mirror has sources", "name one with -d");
 
     const auto gathered = gather(context, nodes_to_gather(context, words, true, solving), job);
+    Json lacks = Json::array();
     for (const auto& [name, failure] : gathered.lacks) {
         const bool was_sought = failure.message.starts_with("no place has " + name + '\n') ||
                                 failure.message.starts_with("no copy of " + name + " has ");
         const char* state = !was_sought ? "unproved" : failure.unavailable ? "missing" : "damaged";
-        fmt::print("{} {}\n  {}\n", state, name,
-                   fit_to_show(was_sought ? trim(split_once(failure.message, '\n')->second)
-                                          : failure.message));
+        const std::string why = fit_to_show(
+            was_sought ? trim(split_once(failure.message, '\n')->second) : failure.message);
+        lacks.push_back({{"source", name}, {"state", state}, {"message", why}});
+        if (!json) fmt::print("{} {}\n  {}\n", state, name, why);
     }
+    if (json) print_json(lacks);
     const auto total = plural(gathered.fetched.size() + gathered.lacks.size(), "source");
     if (!gathered.lacks.empty()) {
         throw Error(
@@ -111,7 +117,7 @@ int run_mirror_add(Arguments& args, Context& context) {
     std::string password_variable;
     args.example("weft mirror add site /shared/mirror");
     args.example("weft mirror add --unsigned scratch /scratch/cache");
-    args.option("--scope", "NAME", scope, mirror_scope_help);
+    args.option("--scope", "SCOPE", scope, mirror_scope_help);
     args.choice("--type", {"source", "binary"}, type, "use it for these only");
     args.flag(
         "--signed", [&] { is_signed = true; }, "its binaries are signed, as by default");
@@ -162,8 +168,8 @@ int run_mirror_remove(Arguments& args, Context& context) {
     std::string scope;
     std::string name;
     args.example("weft mirror remove site");
-    args.option("--scope", "NAME", scope, mirror_scope_help);
-    args.positional("NAME", name, "the mirror to forget; its files stay", Presence::required);
+    args.option("--scope", "SCOPE", scope, mirror_scope_help);
+    args.positional("MIRROR", name, "the mirror to forget; its files stay", Presence::required);
     args.parse();
 
     const auto place = config::place_of(config::scope_named(context.scopes(), scope));
@@ -184,19 +190,26 @@ int run_mirror_remove(Arguments& args, Context& context) {
 int run_mirror_list(Arguments& args, Context& context) {
     std::string scope;
     args.example("weft mirror list");
-    args.option("--scope", "NAME", scope, "show only those of this scope");
+    args.option("--scope", "SCOPE", scope, "show only those of this scope");
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
     args.parse();
 
     config::Scopes scopes = context.scopes();
     if (!scope.empty()) scopes.list = {config::scope_named(context.scopes(), scope)};
     std::vector<std::vector<std::string>> rows;
+    Json all = Json::array();
     for (const auto& mirror : config::read_mirrors(scopes)) {
         const std::string& url = mirror.fetch.url.empty() ? mirror.push.url : mirror.fetch.url;
         rows.push_back({mirror.name, fmt::format("[{}{}] {}", mirror.source ? 's' : ' ',
                                                  mirror.binary ? 'b' : ' ', fit_to_show(url))});
+        all.push_back({{"name", mirror.name},
+                       {"url", fit_to_show(url)},
+                       {"source", mirror.source},
+                       {"binary", mirror.binary}});
     }
     if (rows.empty()) info("No mirrors configured");
-    fmt::print("{}", table(rows));
+    fmt::print("{}", json ? json_text(all) + "\n" : table(rows));
     return 0;
 }
 

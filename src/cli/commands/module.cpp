@@ -10,6 +10,7 @@
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "cli/module_files.hpp"
 #include "env/environment.hpp"
 #include "env/lock.hpp"
@@ -29,7 +30,7 @@ struct ModuleQuery {
 
     void parse(Arguments& args, Presence presence = Presence::optional) {
         args.option("-n,--name", "SET", set, "the module set, if not `default`");
-        args.positional("SPEC", words, "the installs that are meant", presence);
+        args.positional("INSTALLED_SPEC", words, "the installs that are meant", presence);
         args.parse();
     }
 
@@ -114,6 +115,8 @@ int find_module(Arguments& args, ModuleQuery& query) {
     args.example(query.example("find --full-path openmpi"));
     args.flag("--full-path", full_path, "print the file, not the name");
     args.flag("-r,--dependencies", recursive, "first those of what it needs to run");
+    bool json = false;
+    args.flag("--json", json, "print a list of them as JSON");
     query.parse(args, Presence::required);
     modules::Naming naming = query.naming();
     const store::Install install = query.one();
@@ -128,7 +131,7 @@ int find_module(Arguments& args, ModuleQuery& query) {
             warn(spec::format(*node, spec::short_format) + " has no module");
         }
     }
-    fmt::print("{}\n", join(found, " "));
+    fmt::print("{}\n", json ? json_text(found) : join(found, " "));
     return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/json_output.hpp"
 #include "cli/listing.hpp"
 
 namespace weft::cli {
@@ -39,20 +40,26 @@ std::vector<std::string> offers(const spec::Spec& wanted, const recipe::Index& i
 int run_providers(Arguments& args, Context& context) {
     std::vector<std::string> words;
     args.example("weft providers mpi@3:");
+    ListOutput output(args);
     args.positional("VIRTUAL", words, "with none, the virtual packages are listed");
     args.parse();
 
     const auto& index = context.index();
     if (words.empty()) {
         const auto virtuals = index.virtuals();
-        print_names({virtuals.begin(), virtuals.end()}, 4);
+        output.names({virtuals.begin(), virtuals.end()}, 4);
+        return 0;
     }
+    Json all = Json::array();
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
         const auto found = offers(wanted, index);
+        all.push_back({{"virtual", wanted.str()}, {"providers", found}});
+        if (output.is_json()) continue;
         if (Terminal::of(1).is_tty) fmt::print("{}:\n", wanted.str());
         print_names(found);
         fmt::print("\n");
     }
+    if (output.is_json()) print_json(all);
     return 0;
 }
 

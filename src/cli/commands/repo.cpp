@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
+#include "cli/json_output.hpp"
 #include "config/edit.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
@@ -164,14 +165,38 @@ int run_repo_add(Arguments& args, Context& context) {
     return 0;
 }
 
+// An entry of the settings may hold several repositories, or none that can be read yet.
+Json repositories_as_json(Context& context) {
+    Json all = Json::array();
+    for (const auto& entry : context.repos()) {
+        std::string why;
+        Json held = Json::array();
+        for (const auto& each : peek(entry, &why)) {
+            held.push_back({{"namespace", namespace_of(each, context)},
+                            {"api", fmt::format("v{}.{}", each.api_major, each.api_minor)},
+                            {"path", each.root.string()}});
+        }
+        all.push_back({{"name", entry.name},
+                       {"repositories", held},
+                       {"error", why.empty() ? Json() : Json(fit_to_show(why))}});
+    }
+    return all;
+}
+
 int run_repo_list(Arguments& args, Context& context) {
     bool names = false;
     bool namespaces = false;
     args.example("weft repo list");
     args.flag("--names", names, "show only the names in the settings");
     args.flag("--namespaces", namespaces, "show only the namespaces");
-    args.exclusive({"--names", "--namespaces"});
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
+    args.exclusive({"--names", "--namespaces", "--json"});
     args.parse();
+    if (json) {
+        print_json(repositories_as_json(context));
+        return 0;
+    }
 
     std::vector<std::vector<std::string>> rows;
     for (const auto& entry : context.repos()) {
@@ -271,13 +296,18 @@ int run_repo_update(Arguments& args, Context& context) {
 
 int run_repo_check(Arguments& args, Context& context) {
     args.example("weft repo check");
+    bool json = false;
+    args.flag("--json", json, "print the recipes that fail as JSON");
     args.parse();
 
     auto& index = context.unchecked_index();
     const auto failures = index.recheck();
-    for (const auto& failure : failures) {
-        fmt::print("{}: {}: {}\n", failure.origin.str(), failure.package, failure.message);
+    Json all = Json::array();
+    for (const auto& [package, origin, message] : failures) {
+        all.push_back({{"package", package}, {"origin", origin.str()}, {"message", message}});
+        if (!json) fmt::print("{}: {}: {}\n", origin.str(), package, message);
     }
+    if (json) print_json(all);
     for (const auto& repository : index.repositories()) {
         const auto names = index.names(repository.name);
         std::size_t loaded = 0;
@@ -288,7 +318,7 @@ int run_repo_check(Arguments& args, Context& context) {
             for (const auto& doubt : recipe::lint(index.get(name, repository.name))) warn(doubt);
         }
         for (const auto& doubt : recipe::lint(repository)) warn(doubt);
-        fmt::print("{}: {} of {} recipes load\n", repository.name, loaded, names.size());
+        if (!json) fmt::print("{}: {} of {} recipes load\n", repository.name, loaded, names.size());
     }
     return failures.empty() ? 0 : 1;
 }

@@ -20,11 +20,13 @@ int run_shell_init(Arguments& args, Context& context) {
 
     const std::string program = context.layout().weft();
     const fs::path scripts = context.layout().share() / "shell";
+    const std::string folder = scripts;
     if (name == "bash" || name == "zsh" || name == "sh" || name == "dash" || name == "ksh") {
-        fmt::print("_weft_program={}\n{}", quote(env::Shell::sh, program),
-                   read_file(scripts / "weft.sh"));
+        fmt::print("_weft_program={}\n_weft_scripts={}\n{}", quote(env::Shell::sh, program),
+                   quote(env::Shell::sh, folder), read_file(scripts / "weft.sh"));
     } else if (name == "fish") {
-        fmt::print("set -g _weft_program {}\n{}", quote(env::Shell::fish, program),
+        fmt::print("set -g _weft_program {}\nset -g _weft_scripts {}\n{}",
+                   quote(env::Shell::fish, program), quote(env::Shell::fish, folder),
                    read_file(scripts / "weft.fish"));
     } else if (name == "csh" || name == "tcsh") {
         const auto word = [](const std::string& text) { return quote(env::Shell::csh_eval, text); };
@@ -39,6 +41,6 @@ int run_shell_init(Arguments& args, Context& context) {
 }  // namespace
 
 extern const Command shell_init_command{
-    "shell-init", "print the shell function that `load` and `env activate` need", run_shell_init};
+    "shell-init", "set a shell up for `load`, `env activate` and completion", run_shell_init};
 
 }  // namespace weft::cli

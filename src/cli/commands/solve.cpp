@@ -13,7 +13,7 @@
 namespace weft::cli {
 namespace {
 
-void print_json(const solve::Solution& solution, bool prefers_at_hand) {
+void print_solution_as_json(const solve::Solution& solution, bool prefers_at_hand) {
     std::vector<std::string> criteria;
     for (const solve::Criterion& criterion : solution.criteria) {
         criteria.push_back(fmt::format(R"({{"name":"{}","built":{},"reused":{}}})", criterion.name,
@@ -62,7 +62,8 @@ int run_solve(Arguments& args, Context& context) {
     for (const solve::Solution& solution : solve_specs(context, words, options)) {
         if (timers) print_timers(solution);
         if (output.is_json()) {
-            print_json(solution, options.at_hand || context.concretizer().prefer_at_hand);
+            print_solution_as_json(solution,
+                                   options.at_hand || context.concretizer().prefer_at_hand);
             continue;
         }
         print_criteria(solution);

@@ -11,6 +11,7 @@
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "cli/listing.hpp"
 #include "cli/virtuals.hpp"
 #include "config/settings.hpp"
@@ -69,8 +70,9 @@ int run_test_run(Arguments& args, Context& context) {
     args.flag("--dirty", options.worker.dirty, "keep your whole environment");
     args.flag("-v,--verbose", options.verbose, "show the tests' output");
     args.exclusive({"--clean", "--dirty"});
-    args.positional("SPEC", words, "the installs to test; by default all");
+    args.positional("INSTALLED_SPEC", words, "the installs to test; by default all");
     args.parse();
+    options.verbose = options.verbose || is_verbose();
 
     const auto& settings = context.settings();
     options.worker.jobs = build::default_jobs(settings.build_jobs);
@@ -108,6 +110,7 @@ int run_test_list(Arguments& args, Context& context) {
     std::vector<std::string> tags;
     args.example("weft test list");
     args.flag("-a,--all", all, "list every package that has tests, installed or not");
+    ListOutput output(args);
     args.positional("TAG", tags, "list only those with all of these tags");
     args.parse();
 
@@ -128,18 +131,19 @@ int run_test_list(Arguments& args, Context& context) {
     }
     names = build::recipes_with_tests(index, names);
     if (all) {
-        print_names(names);
+        output.names(names);
         return 0;
     }
     std::erase_if(
         nodes, [&](const auto& node) { return std::ranges::count(names, recipe_of(node)) == 0; });
-    print_installs(nodes, "No install has tests");
+    output.installs(nodes, "No install has tests");
     return 0;
 }
 
 int run_test_find(Arguments& args, Context& context) {
     std::vector<std::string> patterns;
     args.example("weft test find 'night*'");
+    ListOutput output(args);
     args.positional("PATTERN", patterns, "show only the names that match, in any case");
     args.parse();
 
@@ -147,18 +151,25 @@ int run_test_find(Arguments& args, Context& context) {
     for (const auto& suite : suites_named(context, {})) {
         if (matches_any(patterns, suite.name())) names.push_back(suite.name());
     }
-    print_names(names);
+    output.names(names);
     return 0;
 }
 
 int run_test_status(Arguments& args, Context& context) {
     std::vector<std::string> names;
     args.example("weft test status nightly");
+    bool json = false;
+    args.flag("--json", json, "print the list as JSON");
     args.positional("NAME", names, "the suites; by default all");
     args.parse();
 
-    for (const auto& suite : suites_named(context, names))
-        fmt::print("Test suite {} {}\n", suite.name(), suite.state());
+    Json all = Json::array();
+    for (const auto& suite : suites_named(context, names)) {
+        const std::string_view state = suite.state();
+        all.push_back({{"suite", suite.name()}, {"state", split_words(state).back()}});
+        if (!json) fmt::print("Test suite {} {}\n", suite.name(), state);
+    }
+    if (json) print_json(all);
     return 0;
 }
 
@@ -170,11 +181,15 @@ int run_test_results(Arguments& args, Context& context) {
     args.example("weft test results -l nightly -- openmpi");
     args.flag("-l,--logs", logs, "print the logs too");
     args.flag("-f,--failed", only_failed, "show only what failed");
+    bool json = false;
+    args.flag("--json", json, "print the results as JSON");
+    args.exclusive({"--logs", "--json"});
     args.positional("NAME", names, "the suites; by default all");
-    args.after_dashes("SPEC", words, "show only the installs that match one of these");
+    args.after_dashes("INSTALLED_SPEC", words, "show only the installs that match one of these");
     args.parse();
 
     const auto wanted = spec::Spec::parse_arguments(words);
+    Json all = Json::array();
     for (auto& suite : suites_named(context, names)) {
         std::erase_if(suite.results, [&](const TestResult& result) {
             const auto fits = [&](const spec::Spec& each) {
@@ -182,7 +197,16 @@ int run_test_results(Arguments& args, Context& context) {
             };
             return !wanted.empty() && std::ranges::none_of(wanted, fits);
         });
-        if (suite.results.empty()) continue;
+        for (const auto& result : suite.results) {
+            if (only_failed && result.status != TestStatus::failed) continue;
+            all.push_back({{"suite", suite.name()},
+                           {"name", result.node->name},
+                           {"version", result.node->version.str()},
+                           {"hash", result.node->hash},
+                           {"status", name_of(result.status)},
+                           {"log", suite.log(result).string()}});
+        }
+        if (json || suite.results.empty()) continue;
         fmt::print("{} for test suite '{}':\n", only_failed ? "Failing results" : "Results",
                    suite.name());
         for (const auto& result : suite.results) {
@@ -192,6 +216,7 @@ int run_test_results(Arguments& args, Context& context) {
         }
         fmt::print("{}", summary_of(suite.results));
     }
+    if (json) print_json(all);
     return 0;
 }
 

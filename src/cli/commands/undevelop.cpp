@@ -11,7 +11,7 @@ int run_undevelop(Arguments& args, Context& context) {
     bool all = false;
     args.example("weft -e mpi undevelop ucx");
     args.flag("-a,--all", all, "every package that is developed");
-    args.positional("NAME", words, "the packages to build from their own sources again");
+    args.positional("PACKAGE", words, "the packages to build from their own sources again");
     args.parse();
     if (words.empty() != all) throw args.misuse("name a package, or else give --all");
 

@@ -79,7 +79,7 @@ int run_uninstall(Arguments& args, Context& context) {
     args.flag("-R,--dependents", with_dependents, "also remove what needs them");
     args.flag("-f,--force", force, "remove them even if something needs them");
     args.flag("--remove", forget, "also remove them from the environment's specs");
-    args.positional("SPEC", words, "the installs to remove");
+    args.positional("INSTALLED_SPEC", words, "the installs to remove");
     args.parse();
     if (words.empty() && !all) throw args.misuse("name a package, or give --all");
 

@@ -34,7 +34,7 @@ int run_unload(Arguments& args, Context& context) {
     args.example("weft unload openmpi");
     ShellScript script(args);
     args.flag("-a,--all", all, "unload all that is loaded");
-    args.positional("SPEC", words, "the installs to unload (default: all)");
+    args.positional("INSTALLED_SPEC", words, "the installs to unload (default: all)");
     args.parse();
     if (all && !words.empty()) throw args.misuse("give either --all or specs");
 

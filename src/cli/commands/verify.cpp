@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
@@ -13,6 +12,7 @@
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/installing.hpp"
+#include "cli/json_output.hpp"
 #include "config/solver_settings.hpp"
 
 namespace weft::cli {
@@ -42,9 +42,9 @@ std::vector<Checked> verify_all(const store::Store& store,
 
 void print_verdicts_as_json(const store::Store& store, const std::vector<Checked>& results) {
     constexpr std::array states{"whole", "damaged", "no manifest", "changing"};
-    auto list = nlohmann::ordered_json::array();
+    auto list = Json::array();
     for (const auto& [install, verdict] : results) {
-        auto files = nlohmann::ordered_json::object();
+        auto files = Json::object();
         for (const auto& [kind, name] : verdict.damage) files[name] = word_for(kind);
         list.push_back({{"name", install.node->name},
                         {"hash", install.node->hash},
@@ -52,7 +52,7 @@ void print_verdicts_as_json(const store::Store& store, const std::vector<Checked
                         {"state", states.at(static_cast<std::size_t>(verdict.state))},
                         {"files", files}});
     }
-    fmt::print("{}\n", list.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    print_json(list);
 }
 
 void print_damage(const store::Store& store, const std::vector<Checked>& results) {
@@ -131,7 +131,7 @@ int run_verify(Arguments& args, Context& context) {
         },
         "repair from source");
     args.exclusive({"--json", "--repair"});
-    args.positional("SPEC", words, "by default, all; in an environment, all of that");
+    args.positional("INSTALLED_SPEC", words, "by default, all; in an environment, all of that");
     args.parse();
     if (!words.empty() && words.front() == "manifest") words.erase(words.begin());  // as in Spack
 

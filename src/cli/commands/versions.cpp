@@ -13,6 +13,7 @@ int run_versions(Arguments& args, Context& context) {
     args.example("weft versions openmpi");
     args.example("weft versions openmpi@4:");
     args.flag("-s,--safe", safe, "only those that are declared, as is always so");
+    ListOutput output(args);
     args.positional("SPEC", words, "a package, and perhaps a range", Presence::required);
     args.parse();
 
@@ -25,7 +26,7 @@ int run_versions(Arguments& args, Context& context) {
             versions.emplace_back(each.version);
         }
     }
-    print_names(versions, 2);
+    output.names(versions, 2);
     return 0;
 }
 

@@ -35,7 +35,7 @@ int make_view(Arguments& args, Context& context, env::LinkType type, const ViewC
         "-i,--ignore-conflicts", [] {}, "for scripts: files that clash only ever get a warning");
     args.flag("--no-dependencies", alone, "take only the installs named");
     args.positional("PATH", path, "a new or empty folder", Presence::required);
-    args.positional("SPEC", words, "the installs", Presence::required);
+    args.positional("INSTALLED_SPEC", words, "the installs", Presence::required);
     args.parse();
 
     env::ViewSettings view{
