@@ -105,6 +105,8 @@ NodePtr NodeTable::compiler_for(const Node& node, const std::string& name,
                              .arch = node.arch,
                              .external = External{}});
         vet(*made);
+        // Its hash comes from its content, so it wins over a record that claims the same.
+        slots_[made->hash].node = made;
         compiler = std::move(made);
     }
     return compiler;

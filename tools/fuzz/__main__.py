@@ -55,7 +55,10 @@ def run(target: str, seconds: int) -> bool:
         status = subprocess.run(command, stderr=output).returncode
     text = log.read_text(errors="replace")
     if status != 0:
-        print(f"{target}: FAILED, see {log}\n" + "\n".join(text.splitlines()[-3:]), flush=True)
+        causes = re.findall(
+            r"^(?:.*ERROR: |.*what\(\)|.*runtime error|artifact_prefix).*", text, re.M
+        )
+        print(f"{target}: FAILED, see {log}", *causes, sep="\n", flush=True)
     elif done := re.search(r"#(\d+)\s+DONE\s+cov: (\d+)", text):
         print(f"{target}: no finding in {int(done[1]):,} runs; {done[2]} edges", flush=True)
     return status == 0
