@@ -49,8 +49,10 @@ void for_each_glyph(std::string_view text, Visit visit) {
 Terminal Terminal::of(int fd) {
     Terminal terminal;
     terminal.is_tty = ::isatty(fd) != 0;
-    terminal.colour = !get_env("NO_COLOR") &&
-                      (get_env("CLICOLOR_FORCE") || (terminal.is_tty && get_env("TERM") != "dumb"));
+    const bool is_wanted = get_env("CLICOLOR_FORCE").value_or("0") != "0" ||
+                           (terminal.is_tty && get_env("TERM") != "dumb");
+    const auto chosen = get_env("WEFT_COLOR");  // by --color
+    terminal.colour = chosen ? chosen == "always" : is_wanted && !get_env("NO_COLOR");
     winsize size{};
     if (const auto asked = std::strtol(get_env("COLUMNS").value_or("").c_str(), nullptr, 10);
         asked > 0) {

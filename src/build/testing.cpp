@@ -74,7 +74,7 @@ private:
             if (const auto* part = std::get_if<PartEnded>(&event)) {
                 // The statuses are in the order in which they outweigh each other.
                 status_ = std::max(status_, test_status_from(part->status));
-                if (options_.verbose) continue;
+                if (options_.verbose || (is_quiet() && part->status != "FAILED")) continue;
                 fmt::print(stderr, "  {}: {}{}{}\n", part->status, part->name,
                            part->message.empty() ? "" : ": ", abridged(part->message));
             } else if (const auto* failure = std::get_if<RecipeFailed>(&event)) {

@@ -36,7 +36,7 @@ void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
     const auto hashes = build::Worker(context.index(), packages, context.store()).withheld(nodes);
     std::erase_if(nodes, [&](const spec::NodePtr& node) {
         if (std::ranges::count(hashes, node->hash) == 0) return false;
-        info(node->name + " may not be redistributed, so only --private pushes it");
+        warn(node->name + " may not be redistributed, so only --private pushes it");
         return true;
     });
 }

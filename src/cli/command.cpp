@@ -278,6 +278,10 @@ int Arguments::dispatch(std::initializer_list<Command> commands, Context& contex
     return chosen.command.run(*chosen.arguments, context);
 }
 
+void Arguments::refuse_absent(const std::string& word) const {
+    parser_->refuse_absent(word);
+}
+
 UsageError Arguments::misuse(const std::string& message) const {
     return parser_->misuse(message);
 }

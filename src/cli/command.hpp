@@ -109,6 +109,9 @@ public:
     };
     Chosen choose(std::span<const Command> commands);
 
+    // Throws a UsageError if `word`, here, is a command or an option that only Spack has.
+    void refuse_absent(const std::string& word) const;
+
     // For a mistake that only the command can see: `throw args.misuse("...")`.
     [[nodiscard]] UsageError misuse(const std::string& message) const;
 

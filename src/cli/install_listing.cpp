@@ -68,7 +68,7 @@ std::string Listing::grouped(const std::vector<store::Install>& installs) const 
                 std::string(trim(spec::format(*install.node, "{compilers}")))}]
             .push_back(install);
     }
-    constexpr std::size_t rule_width = 65;
+    const std::size_t rule_width = std::min<std::size_t>(65, terminal.prose_width());
     std::vector<std::string> sections;
     for (const auto& [key, members] : groups) {
         auto heading = fmt::format(

@@ -44,11 +44,8 @@ struct TopLevel {
 
     // Into the environment, where weft's own child processes see them too.
     void publish_choices() const {
-        if (color != "auto") {
-            const bool always = color == "always";
-            setenv(always ? "CLICOLOR_FORCE" : "NO_COLOR", "1", 1);
-            unsetenv(always ? "NO_COLOR" : "CLICOLOR_FORCE");
-        }
+        // Not NO_COLOR and CLICOLOR_FORCE, which the builds would obey as well.
+        if (color != "auto") setenv("WEFT_COLOR", color.c_str(), 1);
         if (options.offline) setenv("WEFT_OFFLINE", "1", 1);
         if (quiet || verbose) setenv(verbosity_variable, quiet ? "quiet" : "verbose", 1);
     }

@@ -105,9 +105,11 @@ private:
 std::vector<Candidate> complete_spec(Context& context, Among among,
                                      const std::vector<std::string>& earlier,
                                      std::string_view word) {
-    const std::string_view typed = word.substr(0, word.find_last_of("@+~^%/=,:") + 1);
-    const std::string before = join(earlier, " ") + " " + std::string(typed);
-    SpecCompleter completer(context, among, last_package_in(before), typed);
+    const std::string_view kept = word.substr(0, word.find_last_of("@+~^%/=,: ") + 1);
+    const std::string before = join(earlier, " ") + " " + std::string(kept);
+    const std::string_view package = last_package_in(before);
+    SpecCompleter completer(context, among, package, kept);
+    const std::string_view typed = kept.substr(kept.rfind(' ') + 1);  // in quotes, the last part
 
     // The mark that says what kind of thing is being typed: in `@=1`, `@1:2` and `@1,2` it is `@`.
     const std::size_t mark = typed.find_last_of("@+~^%/");
@@ -115,8 +117,8 @@ std::vector<Candidate> complete_spec(Context& context, Among among,
     if (mark == std::string_view::npos && equals != std::string_view::npos) {
         completer.values(typed.substr(0, typed.find_first_of(":=")));
     } else if (mark == std::string_view::npos) {
-        if (!earlier.empty()) completer.keys();
-        if (completer.found.empty() || !word.empty()) completer.packages();
+        completer.keys();
+        if (completer.found.empty() || word != kept) completer.packages();
     } else if (typed[mark] == '@') {
         completer.versions();
     } else if (typed[mark] == '^') {

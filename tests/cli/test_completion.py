@@ -71,6 +71,10 @@ def offered(weft, line):
         ("providers ", "grid"),
         ("config get pack", "packages"),
         ("config --scope u", "user"),
+        ("why solver matrix+", "matrix+dense"),
+        ("shell-init ba", "bash"),
+        ("install -yj4 me", "mesh"),
+        ("install -yj me", ""),
         ("nonsense ", ""),
     ],
 )
@@ -98,6 +102,8 @@ def test_a_scope_on_the_line_is_obeyed(weft, make_repo, tmp_path):
     weft("-C", tmp_path, "list")
     assert offered(weft, f"-C {tmp_path} spec z")[0] == "zebra"
     assert offered(weft, "spec z")[0] == ""
+    found = weft("complete", "--", "-C", "~/", "spec", "z", env={"HOME": str(tmp_path)})
+    assert found.stdout == "none\nzebra\n"
 
 
 SHELLS = {
@@ -121,6 +127,8 @@ TYPED = {
     "spec solver@1.0:2.1\t": "spec solver@1.0:2.10",
     "spec solver+sh\tfab\tu\t": "spec solver+shared fabrics=ucx",
     "spec solver+shared~st\t%f\t": "spec solver+shared~static %fortran-one",
+    "spec 'solver +shared ^mat\t": "spec solver +shared ^matrix",
+    "spec solver \\^mat\t": "spec solver ^matrix",
     "-e nig\tinstall -f pk\t": "-e nightly install -f pkg.json",
 }
 

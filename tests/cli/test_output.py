@@ -57,6 +57,14 @@ def test_colour_is_for_terminals_that_want_it(weft):
     assert "\033[" not in on_terminal(weft, "--color=never", "compiler", NO_COLOR="")
 
 
+def test_the_choice_of_colour_does_not_reach_builds(weft, repo):
+    repo.add("app", RECIPE.replace('"said by the build"', "sorted(os.environ)"))
+    result = weft("--color=always", "-v", "install", "app")
+    assert "\033[" in result.stdout and "'PATH'" in result.stderr
+    assert "CLICOLOR_FORCE" not in result.stderr
+    assert "\033[" not in weft("find", env={"NO_COLOR": "", "CLICOLOR_FORCE": "0"}).stdout
+
+
 @pytest.mark.parametrize("words", ["help", "help install", "list"])
 def test_a_narrow_terminal_loses_no_word(weft, words):
     narrow = on_terminal(weft, "-q", *words.split(), columns=44)

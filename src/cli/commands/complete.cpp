@@ -17,6 +17,7 @@
 #include "config/mirrors.hpp"
 #include "config/scopes.hpp"
 #include "config/settings.hpp"
+#include "config/variables.hpp"
 #include "recipe/index.hpp"
 
 namespace weft::cli {
@@ -37,8 +38,7 @@ struct LineSoFar {
         std::vector<std::string> command;
         for (const std::string& word : words) {
             if (!awaited.empty() || (word.starts_with('-') && word != "--" && !has_dashes)) {
-                const Usage::Option* option = awaited.empty() ? usage.option(word) : nullptr;
-                awaited = option != nullptr ? option->value : "";
+                awaited = awaited.empty() ? value_after(word) : "";
                 if (command.empty()) global_options.push_back(word);
             } else if (word == "--") {
                 has_dashes = true;
@@ -50,6 +50,17 @@ struct LineSoFar {
             }
         }
         if (command.empty() && !awaited.empty()) global_options.pop_back();
+    }
+
+    // The placeholder of the value that must follow: of `-f` and `-yf`, but not of `-j4`.
+    [[nodiscard]] std::string value_after(std::string word) const {
+        const auto value_of = [&](const std::string& name) {
+            const Usage::Option* option = usage.option(name);
+            return option == nullptr ? "" : option->value;
+        };
+        while (word.size() > 2 && word[1] != '-' && value_of(word.substr(0, 2)).empty())
+            word.erase(1, 1);
+        return value_of(word);
     }
 
     // Null if the command takes no more.
@@ -93,7 +104,7 @@ Offer values_for(std::string_view placeholder, Context& context,
     };
     if (placeholder.find('|') != std::string_view::npos)
         return Offer().with(split(placeholder, '|'));
-    if (is("SPEC PACKAGE"))
+    if (is("SPEC PACKAGE") || placeholder == "SPEC WHAT")
         return {.candidates = complete_spec(context, Among::recipes, earlier, word)};
     if (is("INSTALLED_SPEC"))
         return {.candidates = complete_spec(context, Among::installs, earlier, word)};
@@ -101,6 +112,7 @@ Offer values_for(std::string_view placeholder, Context& context,
     if (is("NAMESPACE")) return Offer().with_names_of(context.unchecked_index().repositories());
     if (is("REPOSITORY")) return Offer().with_names_of(context.repos());
     if (is("SCOPE")) return Offer().with_names_of(context.scopes().list);
+    if (is("SHELL")) return Offer().with(split_words("bash zsh sh fish csh tcsh"));
     if (is("SECTION")) return Offer().with(config::section_names());
     if (is("MIRROR")) return Offer{"folders"}.with_names_of(context.mirrors());
     if (is("ENV")) return Offer{"folders"}.with(environment_names(environments_root(context)));
@@ -114,6 +126,10 @@ Offer offer_for(const std::vector<std::string>& words, std::string_view word) {
     Context context([&] {
         GlobalOptions options = global_options_in(line.global_options);
         options.offline = true;
+        // The shell has not expanded ~ and $NAME yet.
+        const auto home = config::Home::from_environment();
+        for (std::string& each : options.scopes) each = config::expand_variables(each, home).text;
+        options.environment = config::expand_variables(options.environment, home).text;
         return options;
     }());
     if (!line.awaited.empty()) return values_for(line.awaited, context, {}, word);
@@ -121,7 +137,7 @@ Offer offer_for(const std::vector<std::string>& words, std::string_view word) {
         Offer offer;
         const auto assigned = split_once(word, '=');
         if (const auto* option = assigned ? line.usage.option(assigned->first) : nullptr) {
-            offer.candidates = values_for(option->value, context, {}, assigned->second).candidates;
+            offer = values_for(option->value, context, {}, assigned->second);
             for (Candidate& each : offer.candidates)
                 each.word = fmt::format("{}={}", assigned->first, each.word);
             return offer;
@@ -162,7 +178,9 @@ int run_complete(Arguments& args, Context& /*context*/) {
     fmt::print("{}\n", offer.paths);
     std::set<std::string_view> seen;
     for (const auto& [text, help] : offer.candidates) {
-        if (!text.starts_with(word) || !is_plain_word(text) || !seen.insert(text).second) continue;
+        if (!text.starts_with(word) || !is_plain_word(text.substr(word.size())) ||
+            !seen.insert(text).second)
+            continue;
         fmt::print("{}{}{}\n", text, help.empty() ? "" : "\t",
                    fit_to_show(join(split_words(help), " ")));
     }

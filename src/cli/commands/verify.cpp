@@ -133,6 +133,7 @@ int run_verify(Arguments& args, Context& context) {
     args.exclusive({"--json", "--repair"});
     args.positional("INSTALLED_SPEC", words, "by default, all; in an environment, all of that");
     args.parse();
+    if (!words.empty()) args.refuse_absent(words.front());
     if (!words.empty() && words.front() == "manifest") words.erase(words.begin());  // as in Spack
 
     auto installs = words.empty() ? visible_installs(context) : std::vector<store::Install>();
