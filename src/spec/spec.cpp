@@ -63,9 +63,10 @@ std::optional<Clash> find_clash(const Spec& a, const Spec& b) {
         return Clash{&a, &b, attribute};
     }
     for (const auto& edge : b.edges) {
-        if (const auto* own = counterpart(a.edges, edge)) {
-            if (auto clash = find_clash(own->spec, edge.spec)) return clash;
-        }
+        // Of two edges to one package, only the nearer is meant, whichever spec has them.
+        const auto* own = counterpart(a.edges, edge);
+        if (own == nullptr || counterpart(b.edges, *own) != &edge) continue;
+        if (auto clash = find_clash(own->spec, edge.spec)) return clash;
     }
     return std::nullopt;
 }

@@ -211,6 +211,16 @@ TEST(Spec, Constrain) {
     }
 }
 
+TEST(Intersecting, WeighsTwoRolesOfOnePackageAlikeFromEitherSide) {
+    const Spec two = Spec::parse("app ^[deptypes=link] x@1 ^[deptypes=build] x@2");
+    for (const auto& [text, expected] :
+         {std::pair{"^[deptypes=link] x@1", true}, std::pair{"^[deptypes=build] x@2", true},
+          std::pair{"^[deptypes=link] x@2", false}}) {
+        EXPECT_EQ(two.intersects(Spec::parse(text)), expected) << text;
+        EXPECT_EQ(Spec::parse(text).intersects(two), expected) << text;
+    }
+}
+
 TEST(Target, Table) {
     const auto& zen3 = *find_target("zen3");
     EXPECT_EQ(zen3.family().name, "x86_64");
