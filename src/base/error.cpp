@@ -14,4 +14,10 @@ Error::Error(const std::string& message, std::string hint)
 Error::Error(const Origin& where, const std::string& message, std::string hint)
     : Error(where.str() + ": " + message, std::move(hint)) {}
 
+NewerFormat::NewerFormat(const std::string& what, long long found, int known,
+                         const std::string& deed)
+    : Error(what + " has format " + std::to_string(found) + ", and this weft reads only " +
+                std::to_string(known),
+            "a newer weft " + deed + ": use that one") {}
+
 }  // namespace weft

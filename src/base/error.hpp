@@ -26,4 +26,12 @@ private:
     std::string hint_;
 };
 
+// The refusal of a stored file whose format is later than `known`.
+class NewerFormat : public Error {
+public:
+    // `deed` completes the hint "a newer weft ...".
+    NewerFormat(const std::string& what, long long found, int known,
+                const std::string& deed = "wrote this store");
+};
+
 }  // namespace weft

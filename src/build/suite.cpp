@@ -69,11 +69,8 @@ std::optional<Suite> Suite::read(const fs::path& folder) {
     if (!text) return {};
     try {
         const auto document = nlohmann::json::parse(*text);
-        if (const int version = document.at("version"); version > suite_version) {
-            throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
-                                    version, suite_version),
-                        "a newer weft wrote these results: use that one");
-        }
+        if (const int version = document.at("version"); version > suite_version)
+            throw NewerFormat(file, version, suite_version, "wrote these results");
         Suite suite{folder, document.at("alias"), {}, document.at("completed")};
         for (const auto& result : document.at("results")) {
             suite.results.push_back({spec::from_json(result.at("spec").dump(), file.string()),

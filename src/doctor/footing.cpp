@@ -37,9 +37,7 @@ Content read_record(const fs::path& file, const auto& decode) {
         warn(fmt::format("{} is damaged or unreadable: {}", file.string(), error.what()));
         return {};
     }
-    throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(), version,
-                            record_version),
-                "a newer weft wrote this store: use that one");
+    throw NewerFormat(file, version, record_version);
 }
 
 std::vector<std::string> compiler_programs(const spec::External& external) {

@@ -71,11 +71,8 @@ std::optional<Claim> read_claim(const fs::path& prefix) {
     if (::access(file.c_str(), R_OK) != 0) return {};
     try {
         const auto claim = nlohmann::json::parse(read_file_if_exists(file).value_or(""));
-        if (const int version = claim.at("version"); version > claim_version) {
-            throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
-                                    version, claim_version),
-                        "a newer weft wrote this store: use that one");
-        }
+        if (const int version = claim.at("version"); version > claim_version)
+            throw NewerFormat(file, version, claim_version);
         return Claim{claim.at("hash"), claim.at("place")};
     } catch (const nlohmann::json::exception&) {
         return {};

@@ -76,11 +76,7 @@ void Index::read_version() {
     auto query = database_.prepare("PRAGMA user_version");
     query.step();
     const auto version = query.number(0);
-    if (version > schema_version) {
-        throw Error(fmt::format("the store's index has format {}, and this weft reads only {}",
-                                version, schema_version),
-                    "a newer weft wrote this store: use that one");
-    }
+    if (version > schema_version) throw NewerFormat("the store's index", version, schema_version);
     version_ = version;
 }
 

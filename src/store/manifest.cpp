@@ -54,11 +54,7 @@ std::optional<Entries> parse_manifest(std::string_view text, const fs::path& fil
     const auto [heading, body] = split_once(text.substr(0, end), '\n').value_or(std::pair{"", ""});
     if (!heading.starts_with(manifest_start)) return std::nullopt;
     const int version = std::atoi(std::string(heading.substr(manifest_start.size(), 9)).c_str());
-    if (version > manifest_version) {
-        throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
-                                version, manifest_version),
-                    "a newer weft wrote this store: use that one");
-    }
+    if (version > manifest_version) throw NewerFormat(file, version, manifest_version);
     if (text.substr(end) != base32(sha256(text.substr(0, end)))) return std::nullopt;
     Entries entries;
     for (const std::string_view line : split(body, '\0')) {

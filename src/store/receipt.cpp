@@ -57,11 +57,8 @@ std::optional<Install> read_receipt(const fs::path& metadata, spec::NodePtr node
     Install install{std::move(node)};
     try {
         const auto receipt = nlohmann::json::parse(*text);
-        if (const int version = receipt.at("version"); version > format_version) {
-            throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
-                                    version, format_version),
-                        "a newer weft wrote this store: use that one");
-        }
+        if (const int version = receipt.at("version"); version > format_version)
+            throw NewerFormat(file, version, format_version);
         install.is_explicit = receipt.at("explicit");
         install.time = receipt.at("time");
     } catch (const nlohmann::json::exception& error) {

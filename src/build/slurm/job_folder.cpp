@@ -46,11 +46,8 @@ std::optional<Order> JobFolder::read_order() const {
     const fs::path file = path / "order.json";
     try {
         const auto document = json::parse(read_file_if_exists(file).value_or(""));
-        if (const int version = document.at("version"); version > order_version) {
-            throw Error(fmt::format("{} has format {}, and this weft reads only {}", file.string(),
-                                    version, order_version),
-                        "a newer weft submitted this job: use that one");
-        }
+        if (const int version = document.at("version"); version > order_version)
+            throw NewerFormat(file, version, order_version, "submitted this job");
         return document.get<Order>();
     } catch (const json::exception&) {
         return {};
