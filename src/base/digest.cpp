@@ -126,4 +126,8 @@ std::string base32(std::string_view bytes) {
     return text;
 }
 
+std::string short_digest(std::string_view text, std::size_t length) {
+    return base32(sha256(text)).substr(0, length);
+}
+
 }  // namespace weft

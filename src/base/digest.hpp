@@ -41,4 +41,7 @@ private:
 [[nodiscard]] std::string hex(std::string_view bytes);
 [[nodiscard]] std::string base32(std::string_view bytes);  // RFC 4648, lower case, no padding
 
+// The start of the SHA-256 of `text` in base32, to name a file after it.
+[[nodiscard]] std::string short_digest(std::string_view text, std::size_t length = 16);
+
 }  // namespace weft

@@ -64,6 +64,11 @@ fs::path temporary_root() {
 
 }  // namespace
 
+fs::path normal_path(const fs::path& path) {
+    const fs::path normal = path.lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
+}
+
 Fd open_file(const fs::path& file, int flags, unsigned mode) {
     Fd fd(::open(file.c_str(), flags | O_CLOEXEC, mode));
     if (!fd) throw_errno("cannot open " + file.string());

@@ -14,6 +14,9 @@ namespace weft {
 
 namespace fs = std::filesystem;
 
+// Without `.`, `..` or a final slash, so that one place has one spelling. It follows no link.
+[[nodiscard]] fs::path normal_path(const fs::path& path);
+
 [[nodiscard]] Fd open_file(const fs::path& file, int flags, unsigned mode = 0666);  // as open(2)
 [[nodiscard]] Fd open_to_read(const fs::path& file);
 

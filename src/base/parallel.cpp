@@ -1,11 +1,19 @@
 #include "base/parallel.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
 namespace weft {
+
+int usable_cpus(int ceiling) {
+    cpu_set_t allowed;
+    if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return ceiling;  // too many to fit
+    return std::min(CPU_COUNT(&allowed), ceiling);
+}
 
 void in_parallel(std::size_t count, std::size_t threads,
                  const std::function<void(std::size_t)>& work) {

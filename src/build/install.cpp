@@ -1,7 +1,6 @@
 #include "build/install.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <thread>
@@ -157,12 +156,6 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
         if (!outcome.dropped.empty()) message += "; not built: " + names(outcome.dropped);
         throw Error(message);
     }
-}
-
-int default_jobs(int ceiling) {
-    cpu_set_t cpus;
-    const bool known = ::sched_getaffinity(0, sizeof cpus, &cpus) == 0;
-    return known ? std::min(CPU_COUNT(&cpus), ceiling) : ceiling;
 }
 
 }  // namespace weft::build

@@ -41,7 +41,4 @@ struct InstallOptions {
 void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const Worker& worker,
              const InstallOptions& options);
 
-// The CPUs that this process may use, but no more than `ceiling`.
-int default_jobs(int ceiling);
-
 }  // namespace weft::build

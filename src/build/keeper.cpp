@@ -10,7 +10,6 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <chrono>
 #include <csignal>
 #include <set>
@@ -18,6 +17,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/number.hpp"
 #include "base/text.hpp"
 
 namespace weft::build {
@@ -29,16 +29,11 @@ using Clock = std::chrono::steady_clock;
 constexpr auto grace = 1s;  // for compilers to remove their temporary files
 constexpr int cannot_start = 127;
 
-int to_int(std::string_view text) {
-    int value = -1;
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
-}
-
 std::vector<int> numbers_in(const fs::path& folder) {
     std::vector<int> numbers;
     for (const auto& entry : fs::directory_iterator(folder)) {
-        if (const int n = to_int(entry.path().filename().native()); n >= 0) numbers.push_back(n);
+        if (const auto n = parse_number<int>(entry.path().filename().native()))
+            numbers.push_back(*n);
     }
     return numbers;
 }
@@ -56,7 +51,8 @@ void kill_children() {
             // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
             const auto stat = read_file(fmt::format("/proc/{}/stat", pid));
             const auto fields = split_words(std::string_view(stat).substr(stat.rfind(')') + 1));
-            if (fields.size() > 1 && to_int(fields[1]) == ::getpid()) ::kill(pid, SIGKILL);
+            if (fields.size() > 1 && parse_number<int>(fields[1]) == ::getpid())
+                ::kill(pid, SIGKILL);
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it has ended
         }
     }

@@ -4,9 +4,9 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "build/keeper.hpp"
 
@@ -23,9 +23,7 @@ std::vector<std::string> serving(const weft::Command& command) {
 }
 
 int number_at(const std::vector<std::string_view>& words, std::size_t i) {
-    int value = 0;
-    if (i < words.size()) std::from_chars(words[i].begin(), words[i].end(), value);
-    return value;
+    return i < words.size() ? parse_number<int>(words[i]).value_or(0) : 0;
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ fs::path choose_stage_root(const std::vector<fs::path>& candidates) {
 
 Stage::Stage(const fs::path& root, const store::Store& store, const spec::Node& node)
     : path(root / fmt::format("{}-{}", store::folder_name(node),
-                              base32(sha256(store.root().native())).substr(0, 6))) {}
+                              short_digest(store.root().native(), 6))) {}
 
 std::vector<Stage> Stage::all(const std::vector<fs::path>& roots) {
     std::vector<Stage> stages;

@@ -59,7 +59,7 @@ Suite Suite::plan(const fs::path& test_stage, std::string alias,
         suite.results.push_back({node});
         identity += "/" + node->hash;
     }
-    suite.folder = test_stage / base32(sha256(identity)).substr(0, 32);
+    suite.folder = test_stage / short_digest(identity, 32);
     return suite;
 }
 

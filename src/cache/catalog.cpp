@@ -21,7 +21,7 @@ constexpr std::int64_t long_wait_seconds = 4;
 
 // A mirror has two files here, NAME.v1.sqlite and NAME.v1.json. Another format takes other names.
 fs::path stem_of(const fs::path& folder, const Remote& remote) {
-    return folder / (base32(sha256(remote.url + '\n' + remote.view)).substr(0, 16) + ".v1");
+    return folder / (short_digest(remote.url + '\n' + remote.view) + ".v1");
 }
 
 // What was last seen of a mirror.

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include "base/layout.hpp"
+#include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "build/install.hpp"
 #include "build/stage.hpp"
+#include "build/worker.hpp"
 #include "cache/catalog.hpp"
 #include "cli/context.hpp"
 #include "config/file_url.hpp"
@@ -95,7 +96,7 @@ void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::N
              PushRequest request) {
     const cache::Remote remote = push_remote(mirror);
     cache::PushOptions& options = request.options;
-    if (options.jobs == 0) options.jobs = build::default_jobs(context.settings().build_jobs);
+    if (options.jobs == 0) options.jobs = usable_cpus(context.settings().build_jobs);
     options.scratch = build::choose_stage_root(context.settings().build_stage);
 
     if (request.is_signed.value_or(remote.is_signed || !request.key.empty())) {

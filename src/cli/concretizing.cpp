@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/install.hpp"
@@ -74,7 +75,7 @@ private:
     std::vector<spec::NodePtr> apart(const std::vector<spec::Spec>& specs,
                                      const std::vector<Origin>& origins) {
         SolvedApart solved =
-            solve_apart(solver_, specs, build::default_jobs(context_.settings().build_jobs),
+            solve_apart(solver_, specs, usable_cpus(context_.settings().build_jobs),
                         [this](const solve::Solution& solution) { return remarks_on(solution); });
         remarks_ = std::move(solved.warnings);
         std::vector<std::size_t> failed;

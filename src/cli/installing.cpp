@@ -1,6 +1,7 @@
 #include "cli/installing.hpp"
 
 #include "base/layout.hpp"
+#include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/develop.hpp"
@@ -20,7 +21,7 @@ namespace {
 
 void apply_settings(Context& context, build::LocalOptions& local) {
     const auto& settings = context.settings();
-    if (local.jobs == 0) local.jobs = build::default_jobs(settings.build_jobs);
+    if (local.jobs == 0) local.jobs = usable_cpus(settings.build_jobs);
     local.stage_roots = settings.build_stage;
     local.find_ccache = [&context] { return config::find_ccache(context.scopes()); };
     local.sandbox = config::read_sandbox(context.scopes());

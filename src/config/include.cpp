@@ -103,7 +103,7 @@ private:
         const auto& paths = entry.required("paths").elements();
         const std::string identity =
             fmt::format("{}\n{}\n{}\n{}", remote.url, remote.commit, remote.tag, remote.branch);
-        remote.copy = cache() / base32(sha256(identity)).substr(0, 16);
+        remote.copy = cache() / short_digest(identity);
         if (!obtain(remote, entry)) return;
         std::for_each(paths.rbegin(), paths.rend(), [&](const Value& path) {
             const Expansion inside = expand_variables(path.text(), scopes_.home);
@@ -134,7 +134,7 @@ private:
     void add_path(const fs::path& given, const Value& written, const Value& entry,
                   const Scope& parent) {
         std::error_code fault;
-        fs::path path = (given / "").lexically_normal().parent_path();
+        fs::path path = normal_path(given);
         if (!fs::exists(path, fault)) path = given;  // `..` after a link
         const fs::file_status status = fs::status(path, fault);
         if (!fs::exists(status)) {

@@ -4,11 +4,11 @@
 #include <grp.h>
 
 #include <array>
-#include <charconv>
 #include <climits>
 #include <set>
 
 #include "base/file.hpp"
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "config/legacy.hpp"
 #include "config/section.hpp"
@@ -163,9 +163,7 @@ std::optional<unsigned> group_id(const Permissions& permissions) {
     const std::string& name = permissions.group;
     if (name.empty()) return {};
     if (const group* found = ::getgrnam(name.c_str())) return found->gr_gid;
-    unsigned number = 0;
-    const auto [end, fault] = std::from_chars(name.data(), name.data() + name.size(), number);
-    if (fault == std::errc() && end == name.data() + name.size()) return number;
+    if (const auto number = parse_number<unsigned>(name)) return number;
     throw Error(fmt::format("{}: this host has no group '{}'", permissions.where, name));
 }
 

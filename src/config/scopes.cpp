@@ -13,10 +13,6 @@
 namespace weft::config {
 namespace {
 
-fs::path absolute_folder(const fs::path& folder) {
-    return (fs::absolute(folder) / "").lexically_normal().parent_path();
-}
-
 fs::path xdg_folder(const char* variable, const char* usual) {
     // The XDG rules say that a relative path is to be ignored.
     if (const auto set = get_env(variable); set && set->starts_with('/')) {
@@ -31,7 +27,7 @@ fs::path xdg_folder(const char* variable, const char* usual) {
 
 Home Home::from_environment() {
     if (const auto set = get_env("WEFT_HOME")) {
-        const fs::path home = absolute_folder(*set);
+        const fs::path home = normal_path(fs::absolute(*set));
         return {.config = home / "config",
                 .data = home,
                 .cache = home / "cache",
@@ -57,7 +53,7 @@ Scopes Scopes::standard(Home home, const std::vector<std::string>& extra) {
             throw Error(fmt::format("-C {}: no such folder", folder),
                         "a scope is a folder with files such as packages.yaml");
         }
-        list.push_back({"command line", absolute_folder(folder)});
+        list.push_back({"command line", normal_path(fs::absolute(folder))});
     }
     return {.home = std::move(home), .list = std::move(list)};
 }

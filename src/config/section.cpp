@@ -74,8 +74,7 @@ fs::path Section::path(const Value& value) const {
     if (!value.source) return value.scalar;  // a default, which is a path already
     const std::string text = path_in(expanded(value));
     if (text.empty()) throw value.mistyped("a path");
-    const fs::path path = (value.source->file.parent_path() / text).lexically_normal();
-    return path.has_filename() ? path : path.parent_path();
+    return normal_path(value.source->file.parent_path() / text);
 }
 
 }  // namespace weft::config

@@ -90,7 +90,7 @@ Settings read_settings(const Scopes& scopes) {
 
 std::filesystem::path default_clone(const Home& home, const Repo& repo) {
     const std::string identity = repo.git + '\n' + repo.name;
-    return home.data / "repos" / base32(sha256(identity)).substr(0, 7);
+    return home.data / "repos" / short_digest(identity, 7);
 }
 
 std::vector<Repo> read_repos(const Scopes& scopes) {

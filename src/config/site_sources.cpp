@@ -108,7 +108,7 @@ SiteSource read_source(Section& section, const Value& entry) {
                       ? read_git_source(section, entry, source)
                       : read_file_source(section, entry, source);
     if (const Value options = read_options(entry); !options.items.empty()) {
-        source.id += " options=" + base32(sha256(to_json(options))).substr(0, 16);
+        source.id += " options=" + short_digest(to_json(options));
         fetch.items.insert(fetch.items.end(), options.items.begin(), options.items.end());
     }
     source.fetch = to_json(fetch);

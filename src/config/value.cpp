@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 
 namespace weft::config {
@@ -40,13 +40,10 @@ bool Value::boolean() const {
 }
 
 int Value::integer(int minimum) const {
-    int number = 0;
-    const char* end = scalar.data() + scalar.size();
-    const auto [stop, failure] = std::from_chars(scalar.data(), end, number);
-    if (failure != std::errc() || stop != end || number < minimum) {
+    const auto number = parse_number<int>(scalar);
+    if (!number || *number < minimum)
         throw mistyped(fmt::format("a whole number from {} up", minimum));
-    }
-    return number;
+    return *number;
 }
 
 std::size_t Value::choice(std::initializer_list<std::string_view> choices) const {

@@ -39,7 +39,7 @@ std::optional<std::string> builtin(const std::string& name, const Home& home) {
     if (name == "spack") return home.data;
     if (name == "env" && !home.environment.empty()) return home.environment;
     if (name == "user_cache_path") return home.cache;
-    if (name == "spack_instance_id") return base32(sha256(home.data.native())).substr(0, 7);
+    if (name == "spack_instance_id") return short_digest(home.data.native(), 7);
     if (name == "spack_short_version") return "1.2";
     if (name == "user") return user_name();
     if (name == "tempdir") return get_env("TMPDIR").value_or("/tmp");

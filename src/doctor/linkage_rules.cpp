@@ -48,7 +48,7 @@ LinkageRules::LinkageRules(const std::vector<fs::path>& files) {
 }
 
 bool LinkageRules::is_system(const fs::path& prefix) const {
-    return system_prefixes.match((prefix / "").lexically_normal().parent_path());
+    return system_prefixes.match(normal_path(prefix));
 }
 
 Wildcards LinkageRules::libraries_of(const std::string& package) const {

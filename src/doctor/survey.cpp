@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 #include <unordered_map>
 
 #include "base/file.hpp"
@@ -67,7 +66,7 @@ std::vector<Binary> binaries_of(const Subject& subject, const LinkageRules& rule
 }
 
 void for_each_index(std::size_t count, const auto& work) {
-    const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+    const std::size_t threads = std::max(usable_cpus(8), 2);
     in_parallel(count, threads, work);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/file.hpp"
 #include "config/section.hpp"
 
 namespace weft::env {
@@ -18,9 +19,8 @@ std::vector<Developed> read_develop(const config::Scopes& scopes) {
         if (spec.name != entry.key)
             throw written.error(fmt::format("this spec must start with '{}'", entry.key));
         const config::Value* path = entry.find("path");
-        auto folder = (scopes.home.environment / (path ? section.expanded(*path) : entry.key))
-                          .lexically_normal();
-        if (!folder.has_filename()) folder = folder.parent_path();
+        const auto folder =
+            normal_path(scopes.home.environment / (path ? section.expanded(*path) : entry.key));
         spec.constrain({.variants = {{"dev_path", {folder}}}});
         developed.push_back({std::move(spec), written.origin()});
     }

@@ -10,8 +10,7 @@
 namespace weft::env {
 
 Environment Environment::open(std::string name, const fs::path& folder) {
-    Environment environment{std::move(name), fs::absolute(folder).lexically_normal()};
-    if (!environment.folder.has_filename()) environment.folder = environment.folder.parent_path();
+    Environment environment{std::move(name), normal_path(fs::absolute(folder))};
     const fs::path file = environment.manifest_file();
     const auto text = read_file_if_exists(file);
     if (!text) {

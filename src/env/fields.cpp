@@ -3,19 +3,17 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <charconv>
 
 #include "base/error.hpp"
+#include "base/number.hpp"
 
 namespace weft::env {
 namespace {
 
 std::size_t to_number(std::string_view digits, int base) {
-    std::size_t number = 0;
-    const char* end = digits.data() + digits.size();
-    const auto read = std::from_chars(digits.data(), end, number, base);
-    if (read.ec != std::errc() || read.ptr != end) throw Error("it is damaged");
-    return number;
+    const auto number = parse_number<std::size_t>(digits, base);
+    if (!number) throw Error("it is damaged");
+    return *number;
 }
 
 }  // namespace

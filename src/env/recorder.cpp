@@ -68,8 +68,8 @@ private:
 
     // Hooks look at files, so one hash in two stores may differ.
     [[nodiscard]] fs::path cached_file(const spec::Node& node) const {
-        const auto digest = base32(sha256(node.hash + store_.prefix(node).native()));
-        return cache_ / fmt::format("{}-{}.v1.json", node.name, digest.substr(0, 16));
+        const auto digest = short_digest(node.hash + store_.prefix(node).native());
+        return cache_ / fmt::format("{}-{}.v1.json", node.name, digest);
     }
 
     bool recall(const spec::Node& node) {

@@ -39,7 +39,7 @@ std::string generation_name(const ViewSettings& view, const std::vector<Member>&
         fields.text(member.prefix.native());
         fields.text(member.folder.native());
     }
-    return base32(sha256(fields.word())).substr(0, generation_length);
+    return short_digest(fields.word(), generation_length);
 }
 
 void switch_root(const fs::path& root, const fs::path& generation) {

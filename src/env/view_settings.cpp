@@ -25,8 +25,7 @@ bool is_yes_or_no(const Value& value) {
 fs::path view_root(const config::Section& section, const Value& value, const fs::path& base) {
     const std::string text = section.expanded(value);
     if (text.empty() || is_yes_or_no(value)) throw value.mistyped("a path");
-    const fs::path root = (base / text).lexically_normal();
-    return root.has_filename() ? root : root.parent_path();
+    return normal_path(base / text);
 }
 
 std::vector<spec::Spec> specs_under(const Value& view, std::string_view key) {

@@ -121,8 +121,7 @@ std::vector<config::FoundExternal> detect_cached(const Python& python, const Sea
         if (repository.embedded() || !search.packages.empty())
             key += '\0' + repository.root.native();
     }
-    const fs::path file =
-        cache / fmt::format("{}.v{}", base32(sha256(key)).substr(0, 16), cache_version);
+    const fs::path file = cache / fmt::format("{}.v{}", short_digest(key), cache_version);
     if (const auto kept = read_file_if_exists(file)) {
         if (auto report = read_report(*kept)) return std::move(report->found);
     }

@@ -44,7 +44,7 @@ fs::path trial_file(const ModuleTrial& trial, const fs::path& cache) {
     std::string key = trial.spec + '\0' + join(trial.modules, " ");
     for (const char* name : {"MODULEPATH", "MODULESHOME", "LMOD_CMD", "MODULES_CMD"})
         key += '\0' + get_env(name).value_or("");
-    return cache / fmt::format("{}.v{}", base32(sha256(key)).substr(0, 16), trial_version);
+    return cache / fmt::format("{}.v{}", short_digest(key), trial_version);
 }
 
 Command trial_command(const Python& python, const ModuleTrial& trial) {

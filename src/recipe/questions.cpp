@@ -41,7 +41,7 @@ std::string run(const Questions& about, const std::vector<std::string>& argument
 std::string ask(const Questions& about, std::vector<std::string> arguments,
                 const std::string& input = {}) {
     arguments.insert(arguments.begin(), fmt::format("{}.{}", about.recipe.repo, about.recipe.name));
-    const auto question = base32(sha256(join(arguments, {"\0", 1}) + input)).substr(0, 26);
+    const auto question = short_digest(join(arguments, {"\0", 1}) + input, 26);
     const auto file = about.folder / fmt::format("{}-{}", about.recipe.name, question);
     // The first line ties the answer to this reading of the recipe, and shows that it is whole.
     const auto seal = [&](std::string_view answer) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "base/file.hpp"
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "config/yaml.hpp"
 
@@ -22,29 +22,22 @@ bool is_word(std::string_view text, std::string_view also = {}) {
     });
 }
 
-bool read_number(std::string_view text, int& number) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc{} && end == text.data() + text.size();
-}
-
 void read_api(const config::Value& value, Repository& repository) {
     const std::string_view text = value.text();
     const auto parts = text.starts_with('v') ? split_once(text.substr(1), '.') : std::nullopt;
-    if (!parts || !read_number(parts->first, repository.api_major) ||
-        !read_number(parts->second, repository.api_minor) || repository.api_major < 1) {
+    const auto major = parts ? parse_number<int>(parts->first) : std::nullopt;
+    const auto minor = parts ? parse_number<int>(parts->second) : std::nullopt;
+    if (!major || !minor || *major < 1) {
         throw value.error(fmt::format("'{}' is no version of the package API", text),
                           "write it as v2.2");
     }
+    repository.api_major = *major;
+    repository.api_minor = *minor;
     if (std::pair(repository.api_major, repository.api_minor) > newest_api) {
         throw value.error(fmt::format("these recipes need package API {}, and weft has v{}.{}",
                                       text, newest_api.first, newest_api.second),
                           "use an older release of the repository, or a newer weft");
     }
-}
-
-fs::path without_final_slash(const fs::path& folder) {
-    const auto normal = fs::absolute(folder).lexically_normal();
-    return normal.has_filename() ? normal : normal.parent_path();
 }
 
 // Where upstream's recipes were before it had an index: in spack-packages, and in Spack itself.
@@ -59,7 +52,7 @@ fs::path unlisted_repository(const fs::path& folder) {
 }  // namespace
 
 Repository Repository::read(const fs::path& root) {
-    Repository repository{.root = without_final_slash(root)};
+    Repository repository{.root = normal_path(fs::absolute(root))};
     const auto file = repository.root / "repo.yaml";
     const auto text = read_file_if_exists(file);
     if (!text) {

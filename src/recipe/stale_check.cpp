@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "recipe/workers.hpp"
 
 namespace weft::recipe {
@@ -32,7 +33,8 @@ StaleCheck::StaleCheck(const IndexFile& file, const Repository& repository,
     usable_ = same_commit;
     changed_.resize(outside_->items()->size() + (inside_ ? inside_->items()->size() : 0));
 
-    const auto helpers = std::min(changed_.size() / (4 * batch), usable_cpus() - 1);
+    const auto helpers =
+        std::min<std::size_t>(changed_.size() / (4 * batch), usable_cpus(most_cpus) - 1);
     for (std::size_t i = 0; i < helpers; ++i) threads_.emplace_back([this] { work(); });
 }
 

@@ -248,8 +248,8 @@ fs::path index_path(const fs::path& cache, const Python& python, const Repositor
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", WEFT_VERSION, system.sysname, system.machine,
                     fs::weakly_canonical(python.layout().python()).string(),
                     repository.root.string(), repository.subdirectory, repository.api_major);
-    return cache / fmt::format("{}-{}.v{}", repository.name, base32(sha256(identity)).substr(0, 16),
-                               format_version);
+    return cache /
+           fmt::format("{}-{}.v{}", repository.name, short_digest(identity), format_version);
 }
 
 std::unique_ptr<IndexFile> update_index(const fs::path& path, const Python& python,

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,12 +12,12 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace weft::recipe {
 namespace {
 
-constexpr int most_cpus = 16;
 // Starting a worker costs as much as reading about this many recipes.
 constexpr std::size_t least_share = 100;
 
@@ -98,12 +97,6 @@ private:
 
 }  // namespace
 
-std::size_t usable_cpus() {
-    cpu_set_t allowed;
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return most_cpus;  // too many to fit
-    return static_cast<std::size_t>(std::min(CPU_COUNT(&allowed), most_cpus));
-}
-
 Command worker_command(const Python& python, std::string_view name,
                        const std::vector<std::string>& arguments, const Fd& reports) {
     Command command{.argv = python.command(name), .env = current_environ()};
@@ -126,7 +119,8 @@ std::string last_words(const ExitStatus& status, const Fd& log) {
 
 void read_recipes(const Python& python, const Repository& repository,
                   const std::vector<std::string>& names, const Listener& listener) {
-    const auto count = std::min(usable_cpus(), (names.size() + least_share - 1) / least_share);
+    const auto count = std::min<std::size_t>(usable_cpus(most_cpus),
+                                             (names.size() + least_share - 1) / least_share);
     std::deque<Worker> workers;
     for (std::size_t i = 0; i < count; ++i) {
         auto& worker = workers.emplace_back(python, repository, names, listener);

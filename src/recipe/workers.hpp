@@ -15,8 +15,7 @@
 
 namespace weft::recipe {
 
-// The CPUs that this process may run on, up to the number that is still polite on a login node.
-[[nodiscard]] std::size_t usable_cpus();
+constexpr int most_cpus = 16;  // for reading and checking recipes; more is impolite on a login node
 
 // The worker `name`, which writes its results to `reports`, as its descriptor 3.
 [[nodiscard]] Command worker_command(const Python& python, std::string_view name,

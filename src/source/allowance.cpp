@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
+#include "base/number.hpp"
 #include "base/process.hpp"
 #include "base/terminal.hpp"
 
@@ -22,9 +22,8 @@ constexpr std::uint64_t block_size = 4096;
 
 std::uint64_t limit_for(const Fd& archive) {
     if (const auto asked = get_env("WEFT_UNPACK_MB")) {
-        std::uint32_t count = 0;
-        const char* end = asked->data() + asked->size();
-        if (std::from_chars(asked->data(), end, count).ptr != end || count == 0)
+        const auto count = parse_number<std::uint32_t>(*asked).value_or(0);
+        if (count == 0)
             throw Error(fmt::format("WEFT_UNPACK_MB is '{}', and not a number above 0", *asked));
         return count * megabyte;
     }

@@ -28,10 +28,6 @@ bool is_younger(const fs::path& file, minutes age) {
     return !missing && fs::file_time_type::clock::now() - written < age;
 }
 
-std::string file_stem_for(const std::string& identity) {
-    return base32(sha256(identity)).substr(0, 16);
-}
-
 }  // namespace
 
 SuiteTables::SuiteTables(Suites suites) : suites_(std::move(suites)) {
@@ -59,7 +55,7 @@ void SuiteTables::mark_gone(const Listing& listing) const {
 }
 
 fs::path SuiteTables::gone_file(const Listing& listing) const {
-    return suites_.folder / "gone" / file_stem_for(listing.archive + '\n' + listing.path);
+    return suites_.folder / "gone" / short_digest(listing.archive + '\n' + listing.path);
 }
 
 std::vector<std::string> SuiteTables::due(Occasion occasion) const {
@@ -78,7 +74,7 @@ std::vector<std::string> SuiteTables::due(Occasion occasion) const {
 fs::path SuiteTables::table_file(std::string_view suite) const {
     const auto identity =
         fmt::format("{}\n{}\n{}", suite, suites_.url, join(suites_.components, " "));
-    return suites_.folder / (file_stem_for(identity) + ".table");
+    return suites_.folder / (short_digest(identity) + ".table");
 }
 
 fs::path SuiteTables::failure_file(std::string_view suite) const {

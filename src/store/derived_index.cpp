@@ -12,10 +12,6 @@ namespace {
 // Raise it with the index's format, and when the same list would give other records.
 constexpr int derived_version = 1;
 
-std::string short_digest(std::string_view text) {
-    return base32(sha256(text)).substr(0, 16);
-}
-
 }  // namespace
 
 Index derived_index(const fs::path& folder, std::string_view source, std::string_view edition,

@@ -84,9 +84,7 @@ bool scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
 }  // namespace
 
 Tree::Tree(const fs::path& root, Options options)
-    : root_(fs::absolute(root).lexically_normal()), options_(std::move(options)) {
-    if (!root_.has_filename()) root_ = root_.parent_path();
-}
+    : root_(normal_path(fs::absolute(root))), options_(std::move(options)) {}
 
 std::string Tree::place(const spec::Node& node) const {
     const bool all_are_usual =

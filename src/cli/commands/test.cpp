@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/install.hpp"
@@ -75,7 +76,7 @@ int run_test_run(Arguments& args, Context& context) {
     options.verbose = options.verbose || is_verbose();
 
     const auto& settings = context.settings();
-    options.worker.jobs = build::default_jobs(settings.build_jobs);
+    options.worker.jobs = usable_cpus(settings.build_jobs);
     if (!alias.empty() &&
         std::ranges::count(Suite::all(settings.test_stage), alias, &Suite::name) > 0) {
         throw Error(

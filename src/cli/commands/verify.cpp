@@ -34,7 +34,7 @@ std::vector<Checked> verify_all(const store::Store& store,
                                 const std::vector<store::Install>& installs) {
     constexpr int most_readers = 16;
     std::vector<Checked> results(installs.size());
-    in_parallel(installs.size(), build::default_jobs(most_readers), [&](std::size_t i) {
+    in_parallel(installs.size(), usable_cpus(most_readers), [&](std::size_t i) {
         results[i] = {installs[i], store::verify(store, installs[i].node)};
     });
     return results;

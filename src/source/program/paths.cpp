@@ -21,10 +21,6 @@ std::string checksum_stem(const Source& source) {
                        source.checksum);
 }
 
-std::string short_digest(const std::string& text) {
-    return base32(sha256(text)).substr(0, 8);
-}
-
 }  // namespace
 
 std::string checksum_path(const Source& source) {
@@ -38,8 +34,8 @@ std::string clone_path(const Source& source) {
     const std::string name =
         !source.commit.empty()
             ? source.commit
-            : "ref-" + short_digest(without_credentials(source.git) + '\n' + source.branch);
-    return fmt::format("_source-cache/git/{}-{}.tar.gz", name, short_digest(shape));
+            : "ref-" + short_digest(without_credentials(source.git) + '\n' + source.branch, 8);
+    return fmt::format("_source-cache/git/{}-{}.tar.gz", name, short_digest(shape, 8));
 }
 
 std::string spack_clone_path(const Source& source) {

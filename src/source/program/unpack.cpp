@@ -146,8 +146,7 @@ std::string extension_of(const Source& source) {
 }
 
 void unpack(const fs::path& file, const Source& source) {
-    fs::path destination = fs::absolute(source.destination).lexically_normal();
-    if (!destination.has_filename()) destination = destination.parent_path();
+    const fs::path destination = normal_path(fs::absolute(source.destination));
     // A fixed name, so that the next attempt clears what a killed one left.
     const fs::path draft = destination.string() + ".unpacking";
     remove_tree(draft);
