@@ -1,8 +1,8 @@
 #include "cache/remote.hpp"
 
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/process.hpp"
-#include "config/file_url.hpp"
 
 namespace weft::cache {
 
@@ -21,8 +21,7 @@ bool Remote::is_registry() const {
 }
 
 std::optional<fs::path> Remote::folder() const {
-    if (config::is_remote(url)) return std::nullopt;
-    return config::path_in(url);
+    return local_path(url);
 }
 
 bool Remote::may_hold_binaries() const {

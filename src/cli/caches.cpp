@@ -11,7 +11,6 @@
 #include "build/worker.hpp"
 #include "cache/catalog.hpp"
 #include "cli/context.hpp"
-#include "config/file_url.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "store/locks.hpp"

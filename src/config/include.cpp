@@ -7,10 +7,10 @@
 
 #include "base/digest.hpp"
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "config/catalog.hpp"
-#include "config/file_url.hpp"
 #include "config/section.hpp"
 #include "config/variables.hpp"
 #include "config/when.hpp"

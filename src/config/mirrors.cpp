@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/file_url.hpp"
+#include "base/file_url.hpp"
 #include "config/section.hpp"
 
 namespace weft::config {

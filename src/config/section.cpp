@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/text.hpp"
-#include "config/file_url.hpp"
 #include "config/idle.hpp"
 #include "config/legacy.hpp"
 #include "config/variables.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/file_url.hpp"
 #include "base/text.hpp"
 #include "source/extension.hpp"
 
@@ -11,9 +12,8 @@ namespace weft::source {
 
 Stock::Stock(const Places& places, std::function<void()> renew)
     : suites_(places.suites), renew_(std::move(renew)) {
-    constexpr std::string_view scheme = "file://";
     for (const auto& mirror : places.mirrors) {
-        if (mirror.starts_with(scheme)) mirrors_.emplace_back(mirror.substr(scheme.size()));
+        if (const auto folder = local_path(mirror)) mirrors_.push_back(*folder);
     }
     folders_ = mirrors_;
     folders_.insert(folders_.begin(), places.cache);

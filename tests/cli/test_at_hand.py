@@ -9,8 +9,9 @@ from fetching import sha256
 
 @pytest.fixture
 def mirror(weft, tmp_path):
-    weft.configure("mirrors", {"site": str(tmp_path / "mirror")})
-    return tmp_path / "mirror"
+    folder = tmp_path / "for app%cce"  # which is escaped in the mirror's URL
+    weft.configure("mirrors", {"site": str(folder)})
+    return folder
 
 
 def put(folder, path):

@@ -162,9 +162,10 @@ def test_checksum_lists_a_page_and_offline_only_the_mirrors(weft, repo, tmp_path
     server.answers["/dist/"] = "".join(f'<a href="{link}">x</a>' for link in links).encode()
     server.answers["/dist/lib-1.1.tar.gz"] = archives["1.1"]
     repo.add("lib", f'url = "{server.url}/dist/lib-1.0.tar.gz"')
-    (tmp_path / "mirror/lib").mkdir(parents=True)
-    (tmp_path / "mirror/lib/lib-1.2.tar.gz").write_bytes(archives["1.2"])
-    weft.configure("mirrors", {"site": str(tmp_path / "mirror")})
+    mirror = tmp_path / "for lib%cce"
+    (mirror / "lib").mkdir(parents=True)
+    (mirror / "lib/lib-1.2.tar.gz").write_bytes(archives["1.2"])
+    weft.configure("mirrors", {"site": str(mirror)})
     lines = [f'    version("{v}", sha256="{sha256(archives[v])}")' for v in ("1.2", "1.1")]
     assert weft("checksum", "lib").stdout.splitlines() == lines[:1]
     assert weft("checksum", "-a", "lib", env={"WEFT_OFFLINE": "0"}).stdout.splitlines() == lines

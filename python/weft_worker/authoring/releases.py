@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from typing import Any
-from urllib.parse import unquote
 
 import spack.repo
 from spack.error import FetchError
@@ -36,17 +35,16 @@ def page(recipe: str) -> dict[str, Any]:
     return {"url": str(pkg.list_url or _sample(pkg).rpartition("/")[0] + "/")}
 
 
-def _names_in(address: str) -> str:
-    folder = unquote(address.removeprefix("file://")) if "://" in address else address
+def _names_in(folder: str) -> str:
     return "\n".join(os.listdir(folder)) if os.path.isdir(folder) else ""
 
 
-def listed(recipe: str, page_file: str, mirrors: list[str]) -> dict[str, Any]:
-    """The versions on that page, or in that folder, and in the mirrors that are folders."""
+def listed(recipe: str, listing: str, mirrors: list[str]) -> dict[str, Any]:
+    """The versions in `listing`, a page or a folder, and in the mirrors. All are local paths."""
     pkg = _package(recipe)
-    text = _names_in(page(recipe)["url"])
-    if page_file:
-        with open(page_file, encoding="utf-8", errors="replace") as file:
+    text = _names_in(listing)
+    if os.path.isfile(listing):
+        with open(listing, encoding="utf-8", errors="replace") as file:
             text = file.read()
     found = []
     name = os.path.basename(_sample(pkg).removesuffix("/download"))

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/file_url.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/authoring.hpp"
@@ -34,14 +35,18 @@ std::string qualified_name(const recipe::Recipe& recipe) {
 NewestFirst listed_versions(Context& context, const recipe::Recipe& recipe) {
     nlohmann::json question{{"recipe", qualified_name(recipe)}};
     const std::string url = ask_authoring(context, "page", question).at("url");
-    question["mirrors"] = fetching_job(context).places.mirrors;
+    question["mirrors"] = nlohmann::json::array();
+    for (const std::string& mirror : fetching_job(context).places.mirrors) {
+        if (const auto folder = local_path(mirror)) question["mirrors"].push_back(folder->string());
+    }
     std::variant<Download, source::Failure> page = source::Failure();
-    if (url.find("://") != std::string::npos && !url.starts_with("file:")) {
+    if (is_remote(url)) {
         page = download_afresh(context, {.name = "a list of releases", .urls = {url}});
         if (const auto* failure = std::get_if<source::Failure>(&page)) warn(failure->message);
     }
     const auto* download = std::get_if<Download>(&page);
-    question["page_file"] = download != nullptr ? download->file.string() : "";
+    question["listing"] =
+        (download != nullptr ? download->file : local_path(url).value_or("")).string();
     NewestFirst versions;
     const auto answer = ask_authoring(context, "listed", question);
     for (const auto& text : answer.at("versions"))

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/context.hpp"
 #include "cli/stages.hpp"
-#include "config/file_url.hpp"
 #include "config/mirrors.hpp"
 #include "config/settings.hpp"
 
@@ -31,9 +31,8 @@ void clean_downloads(Context& context) {
     const fs::path cache = context.settings().source_cache;
     if (!fs::is_directory(cache)) return info("there are no downloads");
     for (const auto& mirror : context.mirrors()) {
-        if (config::is_remote(mirror.fetch.url)) continue;
-        if (std::error_code ignored;
-            fs::equivalent(config::path_in(mirror.fetch.url), cache, ignored))
+        if (is_remote(mirror.fetch.url)) continue;
+        if (std::error_code ignored; fs::equivalent(path_in(mirror.fetch.url), cache, ignored))
             throw Error(fmt::format("{} is also a mirror, so its files stay", cache.string()));
     }
     // Each download holds a byte of this.

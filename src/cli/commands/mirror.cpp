@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
@@ -10,7 +11,6 @@
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
 #include "cli/json_output.hpp"
-#include "config/file_url.hpp"
 #include "config/mirrors.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
@@ -47,8 +47,8 @@ int run_mirror_create(Arguments& args, Context& context) {
     auto job = fetching_job(context);
     job.purpose = source::Purpose::mirror;
     job.require_checksum = !unchecked;
-    if (config::is_remote(folder)) throw args.misuse("a mirror is made in a folder");
-    folder = config::path_in(folder);
+    if (is_remote(folder)) throw args.misuse("a mirror is made in a folder");
+    folder = path_in(folder);
     job.mirror = folder.empty() ? job.places.cache : fs::absolute(folder).lexically_normal();
     const auto nodes = nodes_to_gather(context, words, with_dependencies, solving);
     make_folders(job.mirror);

@@ -15,6 +15,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/text.hpp"
 #include "source/program/url.hpp"
 

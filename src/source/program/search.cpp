@@ -10,6 +10,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/file_url.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "source/program/apt.hpp"

@@ -9,8 +9,6 @@
 namespace weft::source {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 std::string adopt(char* text) {
     const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
     return text != nullptr ? text : "";
@@ -46,16 +44,6 @@ std::string resolve_url(const std::string& base, const std::string& reference) {
 
 std::string url_escaped(const std::string& text) {
     return adopt(curl_easy_escape(nullptr, text.c_str(), 0));
-}
-
-std::optional<std::filesystem::path> local_path(const std::string& address) {
-    for (const std::string_view start : {"file://localhost", "file://", "file:"}) {
-        if (address.starts_with(start)) {
-            return adopt(curl_easy_unescape(nullptr, address.c_str() + start.size(), 0, nullptr));
-        }
-    }
-    if (address.find("://") != npos) return {};
-    return address;
 }
 
 std::string file_name(std::string_view address) {

@@ -1,8 +1,6 @@
 // The parts of a URL, as libcurl reads them: what is checked must be what is then contacted.
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,9 +24,6 @@ struct Url {
 
 // As a value in a query.
 [[nodiscard]] std::string url_escaped(const std::string& text);
-
-// The file that a plain path or a file: URL names; empty for any other URL.
-[[nodiscard]] std::optional<std::filesystem::path> local_path(const std::string& address);
 
 // The last part of its path.
 [[nodiscard]] std::string file_name(std::string_view address);

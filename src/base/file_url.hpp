@@ -2,17 +2,21 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
-namespace weft::config {
+namespace weft {
 
 // Whether `text` is the URL of something on another host.
 [[nodiscard]] bool is_remote(std::string_view text);
 
-// The path that a `file:` URL names. Any other text is a path already.
+// The file that a plain path or a `file:` URL names; empty for any other URL.
+[[nodiscard]] std::optional<std::filesystem::path> local_path(std::string_view address);
+
+// For a setting that takes only paths: `text` itself, unless it is a `file:/` URL.
 [[nodiscard]] std::string path_in(std::string_view text);
 
 [[nodiscard]] std::string file_url(const std::filesystem::path& absolute);
 
-}  // namespace weft::config
+}  // namespace weft
