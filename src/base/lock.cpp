@@ -62,8 +62,7 @@ void require_locks(const std::filesystem::path& file) {
         throw NoLocks(file);
 }
 
-FileLock::FileLock(std::filesystem::path file, LockMode mode, ByteRange range)
-    : file_(std::move(file)), range_(range) {
+FileLock::FileLock(std::filesystem::path file, LockMode mode) : file_(std::move(file)) {
     const auto open = [&](int flags) { fd_ = Fd(::open(file_.c_str(), flags | O_CLOEXEC, 0666)); };
     open(O_RDWR | O_CREAT);
     if (!fd_ && errno == ENOENT) {
@@ -93,21 +92,21 @@ bool FileLock::set(LockMode mode, int command, ByteRange range) {
 }
 
 FileLock FileLock::acquire(const std::filesystem::path& file, LockMode mode, ByteRange range) {
-    FileLock lock(file, mode, range);
+    FileLock lock(file, mode);
     lock.set(mode, F_OFD_SETLKW, range);
     return lock;
 }
 
 std::optional<FileLock> FileLock::try_acquire(const std::filesystem::path& file, LockMode mode,
                                               ByteRange range) {
-    FileLock lock(file, mode, range);
+    FileLock lock(file, mode);
     if (!lock.set(mode, F_OFD_SETLK, range)) return {};
     return lock;
 }
 
 FileLock FileLock::wait_for(const std::filesystem::path& file, LockMode mode,
                             const std::string& task, ByteRange range) {
-    FileLock lock(file, mode, range);
+    FileLock lock(file, mode);
     if (!lock.set(mode, F_OFD_SETLK, range)) {
         info("waiting for " + holder(file, mode, {range}) + " to " + task);
         lock.set(mode, F_OFD_SETLKW, range);
@@ -151,10 +150,6 @@ void FileLock::sign() {
         if (::pwrite(fd_.get(), page.data(), page.size(), offset_of(number)) < 0) return;
     }
     Fd(::fcntl(fd_.get(), F_DUPFD_CLOEXEC, 0)).close();  // NFS sends what was written on a close
-}
-
-bool FileLock::try_change(LockMode mode) {
-    return set(mode, F_OFD_SETLK, range_);
 }
 
 bool FileLock::try_extend(ByteRange range, LockMode mode) {

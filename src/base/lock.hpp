@@ -39,6 +39,8 @@ void require_locks(const std::filesystem::path& file);
 // readers can always read, it is also granted if the file cannot be made or there are no locks.
 class FileLock {
 public:
+    FileLock() = default;  // holds nothing
+
     [[nodiscard]] static FileLock acquire(const std::filesystem::path& file, LockMode mode,
                                           ByteRange range = {});
     // Empty if someone else holds it.
@@ -60,21 +62,18 @@ public:
     // base/signature.hpp.
     void sign();
 
-    // Converts the lock without a gap. False, and still held as before, if others are in the way.
-    [[nodiscard]] bool try_change(LockMode mode);
-
-    // Locks another range too, without another descriptor. False if others are in the way.
+    // Locks another range too, without another descriptor, or converts one without a gap. False,
+    // and still held as before, if others are in the way.
     [[nodiscard]] bool try_extend(ByteRange range, LockMode mode);
 
     // A child that inherits this descriptor keeps the lock alive.
     [[nodiscard]] int fd() const { return fd_.get(); }
 
 private:
-    FileLock(std::filesystem::path file, LockMode mode, ByteRange range);
+    FileLock(std::filesystem::path file, LockMode mode);
     bool set(LockMode mode, int command, ByteRange range);
 
     std::filesystem::path file_;
-    ByteRange range_;
     Fd fd_;
     std::vector<std::pair<ByteRange, LockMode>> unsigned_;
     std::vector<std::int64_t> pages_;  // that it has signed

@@ -109,9 +109,8 @@ void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::N
     std::erase_if(nodes, [&](const spec::NodePtr& node) { return !mirror.push.admits(*node); });
     if (!request.is_private) leave_out_withheld(context, nodes);
 
-    const auto in_use =
-        nodes.empty() ? std::nullopt : store::try_lock_to_use(context.store(), nodes);
-    if (!in_use && !nodes.empty())
+    const auto in_use = store::try_lock_to_use(context.store(), nodes);
+    if (!in_use)
         throw Error(store::who_changes(context.store(), nodes) +
                     " is removing or replacing one of these packages");
     const auto pushed =

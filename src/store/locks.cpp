@@ -38,7 +38,8 @@ std::vector<ByteRange> both_bytes(const std::vector<spec::NodePtr>& nodes) {
 // One descriptor holds them all, since a graph may have more nodes than a process has descriptors.
 std::optional<FileLock> try_lock_all(const std::filesystem::path& root,
                                      const std::vector<ByteRange>& bytes, LockMode mode) {
-    auto lock = FileLock::try_acquire(lock_file(root), mode, bytes.at(0));
+    if (bytes.empty()) return FileLock();
+    auto lock = FileLock::try_acquire(lock_file(root), mode, bytes.front());
     if (!lock) return {};
     for (const ByteRange byte : std::span(bytes).subspan(1)) {
         if (!lock->try_extend(byte, mode)) return {};

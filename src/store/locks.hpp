@@ -4,7 +4,7 @@
 //   use     shared by every running install that involves the node, and held alone to remove or
 //           replace it.
 //
-// Each `try_` gives nothing if another process is in the way.
+// Each `try_` gives nothing if another process is in the way. Nobody is, for no nodes.
 #pragma once
 
 #include <optional>

@@ -81,9 +81,9 @@ TEST(Lock, ExcludesByModeAndRange) {
         EXPECT_TRUE(available(LockMode::exclusive, 8));
         {
             const FileLock reader = FileLock::acquire(file, LockMode::shared);
-            EXPECT_FALSE(held.try_change(LockMode::exclusive));
+            EXPECT_FALSE(held.try_extend({7, 1}, LockMode::exclusive));
         }
-        EXPECT_TRUE(held.try_change(LockMode::exclusive));
+        EXPECT_TRUE(held.try_extend({7, 1}, LockMode::exclusive));
         EXPECT_FALSE(available(LockMode::shared, 7));
     }
     EXPECT_TRUE(available(LockMode::exclusive, 7));

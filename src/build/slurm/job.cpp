@@ -192,7 +192,7 @@ bool run_job(const JobFolder& folder, const Order& order, store::Store& store, c
     Journal journal(folder, plan, interrupts);
     // In case the submitter is gone; not waited for, since the submitter may hold it alone. It goes
     // before the journal's last verdict, after which the user's next command may want it.
-    const auto in_use = used.empty() ? std::nullopt : store::try_lock_to_use(store, used);
+    const auto in_use = store::try_lock_to_use(store, used);
     return carry_out(plan, store, executor, History(store.root(), options.upstreams), journal,
                      interrupts, false)
         .failed.empty();
