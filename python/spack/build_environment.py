@@ -1,4 +1,4 @@
-"""What recipes import to take part in a build's set-up. `weft_worker.environment` performs it."""
+"""What recipes import to take part in a build's set-up. `weft_worker.build` performs it."""
 
 from __future__ import annotations
 

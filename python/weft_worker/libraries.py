@@ -9,6 +9,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from spack.util.elf import ElfParsingError, get_elf_compat
+
 _LAST_RESORTS = ("/lib64", "/usr/lib64", "/lib", "/usr/lib")
 
 
@@ -37,14 +39,11 @@ def loader_path() -> list[str]:
 
 
 @functools.cache
-def _kind(file: str) -> bytes:
-    """An ELF file's mark, word size, byte order and machine."""
+def _kind(file: str) -> tuple[bool, bool, int] | None:
     try:
-        with open(file, "rb") as stream:
-            header = stream.read(20)
-    except OSError:
-        return b""
-    return header[:6] + header[18:]
+        return get_elf_compat(file)
+    except (OSError, ElfParsingError):
+        return None
 
 
 def is_native(file: str) -> bool:

@@ -33,7 +33,6 @@ def download(urls: list[str], options: dict[str, Any]) -> Source:
         raise FetchError(f"'{checksum}' is not a checksum of any known kind")
     return {
         "urls": urls,
-        "algorithm": _ALGORITHMS.get(len(checksum), ""),
         "checksum": checksum,
         "expand": bool(options.get("expand", True)),
         "extension": options.get("extension") or archive_extension(urls[0]),

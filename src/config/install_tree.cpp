@@ -127,12 +127,8 @@ InstallTree read_install_tree(const Scopes& scopes) {
                     all = &entry;
                     continue;
                 }
-                Value key = entry;
-                key.kind = Value::Kind::scalar;
-                key.scalar = entry.key;
-                key.at = entry.key_at;
-                tree.projections.push_back(
-                    {spec_of(key), projection_pattern(section, entry), entry.where(entry.at)});
+                tree.projections.push_back({spec_in_key(entry), projection_pattern(section, entry),
+                                            entry.where(entry.at)});
             }
         }
     }

@@ -66,14 +66,4 @@ const fs::path& Scopes::folder(const std::string& name) const {
                                            : "the scopes are user and system");
 }
 
-void Scopes::pass_over(const char* file, const char* advice) const {
-    for (const Scope& scope : list) {
-        const fs::path path = scope.folder / file;
-        std::error_code ignored;
-        if (warn && fs::exists(path, ignored)) {
-            warn(fmt::format("{}: weft ignores this file; {}", path.string(), advice));
-        }
-    }
-}
-
 }  // namespace weft::config

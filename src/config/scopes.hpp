@@ -46,9 +46,6 @@ struct Scopes {
 
     // The folder of the scope that `--scope NAME` means. Throws an Error if there is none.
     [[nodiscard]] const std::filesystem::path& folder(const std::string& name) const;
-
-    // Warns of each scope that has `file`, which Spack reads and weft does not.
-    void pass_over(const char* file, const char* advice) const;
 };
 
 }  // namespace weft::config

@@ -77,4 +77,11 @@ fs::path Section::path(const Value& value) const {
     return normal_path(value.source->file.parent_path() / text);
 }
 
+spec::Spec spec_in_key(const Value& entry) {
+    Value key = Value::of(entry.key);
+    key.source = entry.source;
+    key.at = entry.key_at;
+    return spec_of(key);
+}
+
 }  // namespace weft::config

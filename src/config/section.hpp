@@ -72,4 +72,13 @@ inline std::vector<spec::Spec> specs_of(const Value& value) {
     return specs;
 }
 
+// None if `map` lacks that key.
+inline std::vector<spec::Spec> specs_under(const Value& map, std::string_view key) {
+    const Value* list = map.find(key);
+    return list != nullptr ? specs_of(*list) : std::vector<spec::Spec>();
+}
+
+// The key of a map's entry, read as a spec.
+spec::Spec spec_in_key(const Value& entry);
+
 }  // namespace weft::config

@@ -12,15 +12,6 @@
 namespace weft::doctor {
 namespace {
 
-std::vector<spec::Spec> specs_under(const config::Value& map, std::string_view key) {
-    std::vector<spec::Spec> specs;
-    if (const config::Value* value = map.find(key)) {
-        for (const config::Value& each : value->one_or_more())
-            specs.push_back(config::spec_of(each));
-    }
-    return specs;
-}
-
 std::vector<Mismatch::Term> terms_under(const config::Value& rule, std::string_view key,
                                         const Library& library) {
     std::vector<Mismatch::Term> terms;
@@ -47,7 +38,7 @@ Mismatch mismatch_from(const config::Value& rule, const Library& library) {
                                 {"with", "without", "when", "unless", "severity", "says", "hint"});
     Mismatch mismatch{.with = terms_under(rule, "with", library),
                       .without = terms_under(rule, "without", library),
-                      .unless = specs_under(rule, "unless"),
+                      .unless = config::specs_under(rule, "unless"),
                       .message = std::string(trim(rule.required("says").text()))};
     if (const auto* when = rule.find("when")) mismatch.when = config::spec_of(*when);
     if (const auto* hint = rule.find("hint")) mismatch.hint = trim(hint->text());
@@ -63,7 +54,7 @@ Library library_from(config::Value description) {
     if (const config::Value* capabilities = description.find("capabilities")) {
         for (const config::Value& entry : capabilities->entries()) {
             config::refuse_unknown_keys(entry, {"asked", "built", "usable", "needs", "log"});
-            library.capabilities.push_back({entry.key, specs_under(entry, "asked")});
+            library.capabilities.push_back({entry.key, config::specs_under(entry, "asked")});
         }
     }
     if (const config::Value* rules = description.find("mismatches")) {

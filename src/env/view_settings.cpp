@@ -28,7 +28,7 @@ fs::path view_root(const config::Section& section, const Value& value, const fs:
     return normal_path(base / text);
 }
 
-std::vector<spec::Spec> specs_under(const Value& view, std::string_view key) {
+std::vector<spec::Spec> specs_listed(const Value& view, std::string_view key) {
     std::vector<spec::Spec> specs;
     if (const Value* list = view.find(key)) {
         std::ranges::transform(list->elements(), std::back_inserter(specs), config::spec_of);
@@ -41,10 +41,7 @@ std::vector<ViewSettings::Projection> view_projections(const config::Section& se
     std::vector<ViewSettings::Projection> projections;
     for (const Value& entry : map.entries()) {
         if (entry.key == "all") continue;
-        Value key = entry;
-        key.scalar = entry.key;
-        key.at = entry.key_at;
-        projections.push_back({config::spec_of(key), section.expanded(entry)});
+        projections.push_back({config::spec_in_key(entry), section.expanded(entry)});
     }
     if (const Value* all = map.find("all")) projections.push_back({{}, section.expanded(*all)});
     return projections;
@@ -55,7 +52,7 @@ ViewSettings read_view(const config::Section& section, const Value& entry, const
     config::refuse_unknown_keys(entry, {"root", "select", "exclude", "group", "link", "link_type",
                                         "link_dirs", "projections"});
     ViewSettings view{entry.key, view_root(section, entry.required("root"), base),
-                      specs_under(entry, "select"), specs_under(entry, "exclude")};
+                      specs_listed(entry, "select"), specs_listed(entry, "exclude")};
     if (const Value* groups = entry.find("group")) view.groups = groups->texts();
     if (const Value* map = entry.find("projections")) {
         view.projections = view_projections(section, *map);

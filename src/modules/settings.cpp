@@ -36,21 +36,6 @@ Pattern pattern_of(const Value& value) {
     return pattern_of(value.text(), value);
 }
 
-spec::Spec spec_in_key(const Value& entry) {
-    Value key = Value::of(entry.key);
-    key.source = entry.source;
-    key.at = entry.key_at;
-    return config::spec_of(key);
-}
-
-std::vector<spec::Spec> specs_under(const Value& map, std::string_view key) {
-    std::vector<spec::Spec> specs;
-    if (const Value* list = map.find(key)) {
-        for (const Value& each : list->one_or_more()) specs.push_back(config::spec_of(each));
-    }
-    return specs;
-}
-
 std::optional<Reach> reach_under(const Value& rule, std::string_view key) {
     const Value* value = rule.find(key);
     if (value == nullptr) return std::nullopt;
@@ -96,7 +81,7 @@ Rule read_rule(Section& section, const Value& written, Kind kind) {
     if (const Value* loads = written.find("load")) rule.loads = loads->texts();
     if (const Value* suffixes = written.find("suffixes")) {
         for (const Value& entry : suffixes->entries())
-            rule.suffixes.emplace_back(spec_in_key(entry), pattern_of(entry));
+            rule.suffixes.emplace_back(config::spec_in_key(entry), pattern_of(entry));
     }
     if (const Value* filter = written.find("filter")) {
         section.check_keys(*filter, {"exclude_env_vars"});
@@ -119,7 +104,8 @@ void read_rules(Section& section, const Value& written, Settings& settings) {
             throw Error(fmt::format("{}: unknown key '{}'", entry.where(entry.key_at), entry.key),
                         guess.empty() ? "a spec here takes keys such as `autoload`" : guess);
         }
-        settings.rules.emplace_back(spec_in_key(entry), read_rule(section, entry, settings.kind));
+        settings.rules.emplace_back(config::spec_in_key(entry),
+                                    read_rule(section, entry, settings.kind));
     }
 }
 
@@ -135,7 +121,7 @@ void read_projections(const Section& section, const Value& written, Settings& se
             if (entry.key == "all") {
                 usual = projection(entry);
             } else {
-                settings.projections.emplace_back(spec_in_key(entry), projection(entry));
+                settings.projections.emplace_back(config::spec_in_key(entry), projection(entry));
             }
         }
     } else if (const Value* scheme = written.find("naming_scheme")) {
@@ -145,10 +131,10 @@ void read_projections(const Section& section, const Value& written, Settings& se
 }
 
 void read_hierarchy(const Value& written, Settings& settings) {
-    settings.core_compilers = specs_under(written, "core_compilers");
+    settings.core_compilers = config::specs_under(written, "core_compilers");
     for (spec::Spec& compiler : settings.core_compilers)
         compiler.name = std::string(spec::compiler_package(compiler.name));
-    settings.core_specs = specs_under(written, "core_specs");
+    settings.core_specs = config::specs_under(written, "core_specs");
 
     const Value* listed = written.find("hierarchy");
     auto levels = listed == nullptr ? std::vector<std::string>() : listed->texts();
@@ -162,7 +148,7 @@ void read_hierarchy(const Value& written, Settings& settings) {
         throw listed->error(fmt::format("a hierarchy has at most {} levels", most_levels));
     if (const Value* filters = written.find("filter_hierarchy_specs")) {
         for (const Value& entry : filters->entries())
-            settings.left_out_of_hierarchy.emplace_back(spec_in_key(entry), entry.texts());
+            settings.left_out_of_hierarchy.emplace_back(config::spec_in_key(entry), entry.texts());
     }
 }
 
@@ -175,9 +161,9 @@ void read_kind(Section& section, const Value& written, Settings& settings) {
         settings.hide_implicits = flag->boolean();
     if (const Value* flag = written.find("verbose"); flag != nullptr && flag->boolean())
         section.pass_over(*flag, "verbose");
-    settings.include = specs_under(written, "include");
-    settings.exclude = specs_under(written, "exclude");
-    settings.defaults = specs_under(written, "defaults");
+    settings.include = config::specs_under(written, "include");
+    settings.exclude = config::specs_under(written, "exclude");
+    settings.defaults = config::specs_under(written, "defaults");
     read_projections(section, written, settings);
     read_rules(section, written, settings);
     if (settings.kind == Kind::lmod) return read_hierarchy(written, settings);
