@@ -15,6 +15,7 @@
 #include "build/fetch.hpp"
 #include "build/line_reader.hpp"
 #include "build/stage.hpp"
+#include "store/layout.hpp"
 #include "store/manifest.hpp"
 #include "store/replacing.hpp"
 
@@ -175,7 +176,7 @@ private:
     void keep_records() const {
         const auto metadata = executor_.store_.metadata(*node_);
         for (const auto& file : {stage_.log(), stage_.path / "spack-build-env.txt",
-                                 stage_.path / run_environment_file}) {
+                                 stage_.path / store::run_environment_file}) {
             if (const auto record = MappedFile::open_if_exists(file)) {
                 write_file(metadata / file.filename(), record->bytes());
             }

@@ -25,9 +25,6 @@ class Index;
 
 namespace weft::build {
 
-// Beside a node's spec.json: what its link and run closure does to a shell's environment.
-constexpr const char* run_environment_file = "run-env.json";
-
 struct PhaseBegan {
     std::string name;
 };

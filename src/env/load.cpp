@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "build/worker.hpp"
+#include "store/layout.hpp"
 
 namespace weft::env {
 namespace {
@@ -79,7 +79,7 @@ void read_nodes(const nlohmann::json& document, const Prefixes& prefixes, Record
 // Calls `read` on the record of `root`, which is made first if there is none.
 void with_record(const spec::NodePtr& root, const store::Store& store, const Recorder& record,
                  const std::function<void(const nlohmann::json&)>& read) {
-    const auto file = store.metadata(*root) / build::run_environment_file;
+    const auto file = store.metadata(*root) / store::run_environment_file;
     auto text = read_file_if_exists(file);
     if (!text) text = record(root);
     const auto unreadable = [&](const std::exception& error) {

@@ -12,8 +12,8 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "build/worker.hpp"
 #include "spec/format.hpp"
+#include "store/layout.hpp"
 #include "store/locks.hpp"
 
 namespace weft::env {
@@ -63,7 +63,7 @@ private:
     }
 
     [[nodiscard]] fs::path own_file(const spec::Node& node) const {
-        return store_.metadata(node) / build::run_environment_file;
+        return store_.metadata(node) / store::run_environment_file;
     }
 
     // Hooks look at files, so one hash in two stores may differ.

@@ -29,7 +29,7 @@ public:
 
     // Records many in one worker, which is far quicker than asking for each.
     void prepare(const std::vector<spec::NodePtr>& nodes) const;
-    // The text of a build::run_environment_file. Throws an Error if a recipe fails.
+    // The text of a store::run_environment_file. Throws an Error if a recipe fails.
     std::string operator()(const spec::NodePtr& node) const;
 
 private:

@@ -8,9 +8,9 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "build/worker.hpp"
 #include "spec/format.hpp"
 #include "spec/path_format.hpp"
+#include "store/layout.hpp"
 
 namespace weft::env {
 namespace {
@@ -27,7 +27,7 @@ Traits traits_of(const spec::NodePtr& node, const store::Store& store, const Rec
         const auto document = nlohmann::json::parse(text, nullptr, false);
         return document.contains("view") ? document["view"] : nlohmann::json();
     };
-    const auto file = store.metadata(*node) / build::run_environment_file;
+    const auto file = store.metadata(*node) / store::run_environment_file;
     auto traits = noted(read_file_if_exists(file).value_or(""));
     try {
         if (!traits.is_object()) traits = noted(record(node));

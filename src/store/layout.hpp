@@ -1,4 +1,4 @@
-// Where in a store a prefix goes. A place is a path relative to the store's root.
+// Where in a store a prefix and its records go. A place is a path relative to the store's root.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,8 @@ namespace weft::store {
 
 constexpr const char* own_folder = ".weft";      // in the root, and in each prefix
 constexpr const char* spacks_folder = ".spack";  // in each prefix that Spack built
+// Beside a node's spec.json: what its link and run closure does to a shell's environment.
+constexpr const char* run_environment_file = "run-env.json";
 
 // Whether a folder of this name is there only to make a prefix long.
 bool is_padding(std::string_view name);
