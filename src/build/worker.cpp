@@ -80,14 +80,10 @@ json rules_part(const config::BuildRules& rules) {
 
 weft::Command command_for(const recipe::Python& python, std::string_view name, const fs::path& job,
                           bool dirty) {
-    weft::Command command{.argv = python.command(name),
-                          .env = clean_environment(current_environ())};
-    command.argv.push_back(job.string());
-    if (dirty) command.env = current_environ();
+    Environ variables = dirty ? current_environ() : clean_environment(current_environ());
     // A Python from a site's module may not start without it. The worker drops it before it builds.
-    if (const auto path = get_env("LD_LIBRARY_PATH")) (*command.env)["LD_LIBRARY_PATH"] = *path;
-    for (const auto& [key, value] : python.environment()) (*command.env)[key] = value;
-    return command;
+    if (const auto path = get_env("LD_LIBRARY_PATH")) variables["LD_LIBRARY_PATH"] = *path;
+    return python.command(name, {job.string()}, std::move(variables));
 }
 
 weft::Command command_in_stage(const recipe::Python& python, std::string_view name, json job,

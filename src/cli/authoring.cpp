@@ -16,11 +16,9 @@ namespace weft::cli {
 
 nlohmann::json ask_authoring(Context& context, const char* question,
                              const nlohmann::json& arguments) {
-    weft::Command command{.argv = context.python().command("authoring"), .env = current_environ()};
-    command.argv.emplace_back(question);
-    for (const auto& [name, value] : context.python().environment()) (*command.env)[name] = value;
     const auto input = arguments.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    const auto result = capture(command, {.input = input});
+    const auto result =
+        capture(context.python().command("authoring", {question}), {.input = input});
     auto answer = nlohmann::json::parse(result.out, nullptr, false);
     if (!answer.is_object())
         throw Error(fmt::format("Python ended with {}\n{}", result.status.str(), trim(result.err)));

@@ -11,9 +11,7 @@ namespace weft::cli {
 
 bool evaluate_in_python(const std::string& expression, const config::Facts& facts) {
     const recipe::Python python(Layout::of_this_program(), {});
-    weft::Command command{.argv = python.command("when"), .env = current_environ()};
-    for (const auto& [name, value] : python.environment()) (*command.env)[name] = value;
-    command.argv.push_back(expression);
+    weft::Command command = python.command("when", {expression});
     for (const auto& [name, value] : facts)
         command.argv.push_back(std::string(name).append("=").append(value));
     const Captured answer = capture(std::move(command));

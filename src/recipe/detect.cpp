@@ -74,11 +74,10 @@ std::optional<Report> read_report(std::string_view text) {
 }
 
 std::pair<Report, std::string> run_worker(const Python& python, const Search& search) {
-    Command command{.argv = python.command("detect"), .env = current_environ()};
+    Command command = python.command("detect", {});
     if (search.with_loader_path) command.argv.emplace_back("--loader-path");
     command.argv.push_back(join(search.packages, ","));
     command.argv.insert(command.argv.end(), search.folders.begin(), search.folders.end());
-    for (const auto& [name, value] : python.environment()) (*command.env)[name] = value;
     Captured result = capture(std::move(command));
     auto report = read_report(result.out);
     if (!result.status.ok() || !report) {

@@ -48,10 +48,8 @@ fs::path trial_file(const ModuleTrial& trial, const fs::path& cache) {
 }
 
 Command trial_command(const Python& python, const ModuleTrial& trial) {
-    Command command{.argv = python.command("modules"), .env = current_environ()};
-    command.argv.insert(command.argv.end(), {trial.package, trial.spec});
+    Command command = python.command("modules", {trial.package, trial.spec});
     command.argv.insert(command.argv.end(), trial.modules.begin(), trial.modules.end());
-    for (const auto& [name, value] : python.environment()) (*command.env)[name] = value;
     return command;
 }
 

@@ -58,8 +58,13 @@ const std::string& Python::interpreter() const {
     return interpreter_;
 }
 
-std::vector<std::string> Python::command(std::string_view name) const {
-    return {interpreter(), "-I", layout_.worker().string(), std::string(name)};
+Command Python::command(std::string_view name, const std::vector<std::string>& arguments,
+                        Environ variables) const {
+    std::vector<std::string> argv{interpreter(), "-I", layout_.worker().string(),
+                                  std::string(name)};
+    argv.insert(argv.end(), arguments.begin(), arguments.end());
+    for (auto& [variable, value] : environment()) variables[variable] = std::move(value);
+    return {.argv = std::move(argv), .env = std::move(variables)};
 }
 
 std::vector<std::pair<std::string, std::string>> Python::environment() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/layout.hpp"
+#include "base/process.hpp"
 #include "recipe/repository.hpp"
 
 namespace weft::recipe {
@@ -20,8 +21,9 @@ public:
     // $WEFT_PYTHON, else weft's own, else the first real Python from 3.9 on. Throws an Error if
     // there is none.
     [[nodiscard]] const std::string& interpreter() const;
-    // The command line of `weft_worker.NAME`; append its arguments.
-    [[nodiscard]] std::vector<std::string> command(std::string_view name) const;
+    // Runs `weft_worker.NAME` with `variables`, and those of `environment` over them.
+    [[nodiscard]] Command command(std::string_view name, const std::vector<std::string>& arguments,
+                                  Environ variables = current_environ()) const;
     // The variables that every worker needs: WEFT_CAPI and WEFT_REPOS.
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> environment() const;
 

@@ -99,9 +99,7 @@ private:
 
 Command worker_command(const Python& python, std::string_view name,
                        const std::vector<std::string>& arguments, const Fd& reports) {
-    Command command{.argv = python.command(name), .env = current_environ()};
-    command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
-    for (auto& [variable, value] : python.environment()) (*command.env)[variable] = value;
+    Command command = python.command(name, arguments);
     command.cwd = "/";  // some recipes put the current folder into a URL
     command.out = Command::null;
     command.fds = {{.ours = reports.get(), .theirs = 3}};
