@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
-#include "base/terminal.hpp"
 #include "build/develop.hpp"
+#include "build/fetch.hpp"
 #include "source/fetcher.hpp"
 
 namespace weft::build {
@@ -12,17 +12,9 @@ namespace {
 
 void fetch_into(const Stage& stage, const spec::NodePtr& node, const Worker& worker,
                 const UnpackOptions& options) {
-    auto answer = worker.sources({node}).at(node->hash);
-    if (const auto* failure = std::get_if<RecipeFailed>(&answer)) throw Error(failure->message);
-    source::Job job = options.fetching;
-    job.sources = std::move(std::get<0>(answer));
+    auto job = with_sources(options.fetching, worker.sources({node}).at(node->hash));
     for (auto& source : job.sources) source.destination = stage.path / source.destination;
-
-    source::Fetcher fetcher(options.source_program, job);
-    for (const auto& event : fetcher.finish()) {
-        if (const auto* warning = std::get_if<source::Warning>(&event)) warn(warning->message);
-    }
-    if (const auto& failure = fetcher.failure()) throw Error(failure->message, failure->hint);
+    source::fetch_now(options.source_program, job);
     stage.note_unpacked();
 }
 

@@ -17,10 +17,8 @@ void renew_archive_tables(Context& context) {
     source::Job job = fetching_job(context);
     job.purpose = source::Purpose::renew;
     info("Reading the indexes of the distribution's archive");
-    for (const auto& event : source::Fetcher(context.layout().source_program(), job).finish()) {
-        if (const auto* warning = std::get_if<source::Warning>(&event)) warn(warning->message);
-        if (const auto* failure = std::get_if<source::Failure>(&event)) warn(failure->message);
-    }
+    if (const auto failure = source::try_fetch(context.layout().source_program(), job).failure)
+        warn(failure->message);
 }
 
 // Whether the site gave this release a file or a git repository on this machine.

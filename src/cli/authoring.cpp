@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/digest.hpp"
-#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
@@ -54,13 +53,9 @@ std::variant<Download, source::Failure> download_afresh(Context& context, source
     job.places.cache.clear();
     job.require_checksum = false;
     job.sources = {source};
-    source::Fetcher fetcher(context.layout().source_program(), job);
-    for (const auto& event : fetcher.finish()) {
-        if (const auto* warning = std::get_if<source::Warning>(&event)) warn(warning->message);
-        if (const auto* fetched = std::get_if<source::Fetched>(&event))
-            download.from = fetched->from;
-    }
-    if (const auto& failure = fetcher.failure()) return *failure;
+    const auto [fetched, failure] = source::try_fetch(context.layout().source_program(), job);
+    if (failure) return *failure;
+    download.from = fetched.at(0).from;
     download.file = fs::directory_iterator(source.destination)->path();
     download.sha256 = hex(digest_file(download.file));
     return download;
@@ -70,9 +65,7 @@ void keep_download(Context& context, const Download& download, source::Source so
     source.urls = {download.file};
     source.checksum = download.sha256;
     const source::Job job{{source}, {.cache = fetching_job(context).places.cache}};
-    source::Fetcher fetcher(context.layout().source_program(), job);
-    fetcher.finish();
-    if (const auto& failure = fetcher.failure()) throw Error(failure->message, failure->hint);
+    source::fetch_now(context.layout().source_program(), job);
 }
 
 }  // namespace weft::cli

@@ -2,6 +2,8 @@
 
 #include <poll.h>
 
+#include "base/error.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "source/wire.hpp"
 
@@ -53,6 +55,22 @@ std::vector<Event> Fetcher::finish() {
         for (auto& event : read()) events.push_back(std::move(event));
     }
     return events;
+}
+
+JobResult try_fetch(const std::filesystem::path& program, const Job& job) {
+    Fetcher fetcher(program, job);
+    JobResult result;
+    for (const Event& event : fetcher.finish()) {
+        if (const auto* warning = std::get_if<Warning>(&event)) warn(warning->message);
+        if (const auto* fetched = std::get_if<Fetched>(&event)) result.fetched.push_back(*fetched);
+    }
+    result.failure = fetcher.failure();
+    return result;
+}
+
+void fetch_now(const std::filesystem::path& program, const Job& job) {
+    if (const auto failure = try_fetch(program, job).failure)
+        throw Error(failure->message, failure->hint);
 }
 
 }  // namespace weft::source

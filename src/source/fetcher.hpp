@@ -40,4 +40,14 @@ private:
     std::optional<Failure> failure_;
 };
 
+struct JobResult {
+    std::vector<Fetched> fetched;
+    std::optional<Failure> failure;
+};
+
+// Does the whole job now, and prints its warnings.
+[[nodiscard]] JobResult try_fetch(const std::filesystem::path& program, const Job& job);
+// The same, but a failure is thrown as an Error.
+void fetch_now(const std::filesystem::path& program, const Job& job);
+
 }  // namespace weft::source

@@ -1,8 +1,10 @@
 """Environments: their manifests, the commands that change them, and what they keep installed."""
 
+import hashlib
 import json
 import shutil
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -297,13 +299,14 @@ def test_a_developed_package_follows_its_files(environment, tmp_path):
 
 
 def test_a_missing_folder_gets_the_recipes_source(weft, environment, make_repo, tarball):
-    url, digest = tarball("fresh-1.0", {"main.txt": "fetched"})
+    url, _ = tarball("fresh-1.0", {"main.txt": "fetched"})
+    digest = hashlib.md5(Path(url.removeprefix("file://")).read_bytes()).hexdigest()
     own = make_repo("own")
-    own.add("fresh", COPIES.replace('"0" * 64', f'"{digest}", url="{url}"'))
+    own.add("fresh", COPIES.replace('sha256="0" * 64', f'md5="{digest}", url="{url}"'))
     weft.use(own, embedded=False)
     env = environment("specs: [fresh]\n")
     assert "there is no folder" in env("develop", "--no-clone", "fresh", status=1).stderr
-    env("develop", "fresh")
+    assert "checked only by MD5" in env("develop", "fresh").stderr
     assert "fresh@=1.0" in env.manifest.read_text()
     shutil.rmtree(env.folder / "fresh")
     env("develop")

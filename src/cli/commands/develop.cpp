@@ -44,9 +44,7 @@ void fetch_to_develop(Context& context, const spec::Node& node, const fs::path& 
     job.sources.front().destination = folder;
     job.sources.front().history = true;
     make_folders(folder.parent_path());
-    source::Fetcher fetcher(context.layout().source_program(), job);
-    fetcher.finish();
-    if (const auto& failure = fetcher.failure()) throw Error(failure->message, failure->hint);
+    source::fetch_now(context.layout().source_program(), job);
     info(fmt::format("fetched {}@{} into {}", node.name, node.version.str(), folder.native()));
 }
 
