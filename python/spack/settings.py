@@ -13,4 +13,3 @@ bind: bool = False  # whether each library's soname becomes its path
 missing_libraries: str = "ignore"  # or "warn", "error"
 language: str = "C"  # LC_ALL; empty leaves the user's
 license_dir: str = ""  # empty for the store's
-source_cache: str = ""

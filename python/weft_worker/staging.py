@@ -15,7 +15,7 @@ from spack.package_base import PackageBase
 from spack.patch import Patch
 from spack.stage import SOURCE_FOLDER, Stage
 from spack.util.executable import Executable, ProcessError, which
-from spack.util.filesystem import force_symlink, touch, working_dir
+from spack.util.filesystem import touch, working_dir
 from spack.util.url import without_credentials
 from weft_worker.job import Job
 from weft_worker.sources import WRAPPER_PACKAGE, patches_of, resources_of, sources_of
@@ -48,21 +48,12 @@ def _copy(source: str, target: str) -> None:
 
 
 def _archive(source: dict[str, Any], stage: Stage) -> str | None:
-    """The download itself. That of an unpacked one is in the cache, and gets its own name here."""
+    """The download itself. For an unpacked one, weft has left a link to the cache."""
     if not source.get("expand", True):
         return _only_entry(stage.source_path)
-    digest = source.get("checksum")
-    shelf = os.path.join(settings.source_cache, "_source-cache/archive", (digest or "")[:2])
-    if not digest or not os.path.isdir(shelf):
-        return None
-    name = os.path.basename(source["urls"][0].partition("?")[0]) or source["name"]
-    link = os.path.join(stage.path, "archives", source["folder"], name)
-    for cached in os.listdir(shelf):
-        if cached.startswith(digest):
-            os.makedirs(os.path.dirname(link), exist_ok=True)
-            force_symlink(os.path.join(shelf, cached), link)
-            return link
-    return None
+    links = os.path.join(stage.path, "archives", source.get("folder", SOURCE_FOLDER))
+    link = _only_entry(links) if os.path.isdir(links) else None
+    return link if link and os.path.exists(link) else None
 
 
 def _place(resource: Any, source: dict[str, Any], main: Stage) -> Stage:

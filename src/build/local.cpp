@@ -36,7 +36,7 @@ public:
         // What a developer's last build compiled stays, so that this one does only what changed.
         if (!is_developed() && (executor.options_.restage || !stage_.is_unpacked())) stage_.empty();
         if (stage_.is_unpacked()) job.sources.clear();
-        for (auto& source : job.sources) source.destination = stage_.path / source.destination;
+        stage_.receive(job.sources);
         if (job.sources.empty()) {
             start_worker();
         } else {

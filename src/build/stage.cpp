@@ -130,6 +130,13 @@ void Stage::note_unpacked() const {
     std::ignore = open_file(path / unpacked_mark, O_WRONLY | O_CREAT);
 }
 
+void Stage::receive(std::vector<source::Source>& sources) const {
+    for (auto& each : sources) {
+        each.link_folder = path / "archives" / each.destination;  // see weft_worker/staging.py
+        each.destination = path / each.destination;
+    }
+}
+
 bool Stage::is_unpacked() const {
     return fs::exists(path / unpacked_mark);
 }

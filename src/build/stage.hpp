@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/lock.hpp"
+#include "source/job.hpp"
 #include "store/store.hpp"
 
 namespace weft::build {
@@ -38,6 +39,9 @@ public:
     void empty() const;
     void remove();
     void note_unpacked() const;
+
+    // Sends `sources`, whose destinations are relative, into this stage.
+    void receive(std::vector<source::Source>& sources) const;
 
     // Whether its sources are all there, and no patch has failed in them.
     [[nodiscard]] bool is_unpacked() const;

@@ -13,7 +13,7 @@ namespace {
 void fetch_into(const Stage& stage, const spec::NodePtr& node, const Worker& worker,
                 const UnpackOptions& options) {
     auto job = with_sources(options.fetching, worker.sources({node}).at(node->hash));
-    for (auto& source : job.sources) source.destination = stage.path / source.destination;
+    stage.receive(job.sources);
     source::fetch_now(options.source_program, job);
     stage.note_unpacked();
 }

@@ -74,8 +74,7 @@ json rules_part(const config::BuildRules& rules) {
             {"bind", rules.bind},
             {"missing_libraries", rules.missing_libraries},
             {"language", rules.language},
-            {"license_dir", rules.license_dir.string()},
-            {"source_cache", rules.source_cache.string()}};
+            {"license_dir", rules.license_dir.string()}};
 }
 
 weft::Command command_for(const recipe::Python& python, std::string_view name, const fs::path& job,

@@ -25,7 +25,7 @@ Environ build_environment(Context& context, const spec::NodePtr& node, bool dirt
     const build::Stage stage(build::choose_stage_root(context.settings().build_stage), store,
                              *node);
     const auto packages = config::read_packages(context.scopes());
-    const auto rules = config::read_build_rules(context.scopes(), context.settings());
+    const auto rules = config::read_build_rules(context.scopes());
     return build::Worker(context.index(), packages, store, rules)
         .build_environment(node, stage.path,
                            {.jobs = context.settings().build_jobs, .dirty = dirty});

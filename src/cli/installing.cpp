@@ -85,8 +85,7 @@ void complete_from_settings(Context& context, const config::Packages& packages,
 }
 
 build::Worker worker_for(Context& context, const config::Packages& packages) {
-    return {context.index(), packages, context.store(),
-            config::read_build_rules(context.scopes(), context.settings())};
+    return {context.index(), packages, context.store(), config::read_build_rules(context.scopes())};
 }
 
 build::SlurmOptions slurm_options(Context& context, int jobs) {

@@ -1,7 +1,6 @@
 #include "config/build_rules.hpp"
 
 #include "config/section.hpp"
-#include "config/settings.hpp"
 
 namespace weft::config {
 namespace {
@@ -24,10 +23,10 @@ void read_shared_linking(const Value& value, BuildRules& rules) {
 
 }  // namespace
 
-BuildRules read_build_rules(const Scopes& scopes, const Settings& settings) {
+BuildRules read_build_rules(const Scopes& scopes) {
     const Section section(scopes, "config");
     const Value& root = section.root();
-    BuildRules rules{.source_cache = settings.source_cache};
+    BuildRules rules;
     if (const Value* linking = root.find("shared_linking")) read_shared_linking(*linking, rules);
     if (const Value* flags = root.find("flags")) {
         refuse_unknown_keys(*flags, {"keep_werror"});

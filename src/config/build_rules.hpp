@@ -7,7 +7,6 @@
 namespace weft::config {
 
 struct Scopes;
-struct Settings;
 
 struct BuildRules {
     std::string keep_werror = "none";          // or "specific", "all"
@@ -16,10 +15,9 @@ struct BuildRules {
     std::string missing_libraries = "ignore";  // or "warn", "error"
     std::string language = "C";                // LC_ALL; empty leaves the user's
     std::filesystem::path license_dir;         // empty for the store's `licenses`
-    std::filesystem::path source_cache;        // where a recipe's `stage.archive_file` is
 };
 
 // Throws an Error with the file, line and column of a mistake.
-BuildRules read_build_rules(const Scopes& scopes, const Settings& settings);
+BuildRules read_build_rules(const Scopes& scopes);
 
 }  // namespace weft::config

@@ -18,7 +18,8 @@ namespace weft::config {
 void check_section(const Scopes& scopes, const std::string& section) {
     if (section == "compilers") static_cast<void>(legacy_compilers(scopes));
     if (section == "concretizer") read_concretizer(scopes);
-    if (section == "config") read_build_rules(scopes, read_settings(scopes));
+    if (section == "config") read_settings(scopes);
+    if (section == "config") read_build_rules(scopes);
     if (section == "config") read_install_tree(scopes);
     if (section == "config") read_slurm(scopes);
     if (section == "config") read_source_archive(scopes);

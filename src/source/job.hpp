@@ -33,6 +33,9 @@ struct Source {
 
     // The folder that it becomes, replacing any that is there. Empty: only fill the cache.
     std::filesystem::path destination;
+    // If set, a folder that gets a link to the archive in the cache, under the last part of its
+    // URL.
+    std::filesystem::path link_folder;
 };
 
 // The suites of the distribution's archive in which a file is looked up by its checksum.

@@ -10,7 +10,7 @@ namespace weft::source {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, package, urls, checksum, extension,
                                                 expand, strip, manual, origin, git, commit, tag,
                                                 branch, submodules, submodules_delete, sparse_paths,
-                                                history, destination)
+                                                history, destination, link_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suites, names, components, url, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Places, cache, mirrors, distribution, suites,
                                                 offline)

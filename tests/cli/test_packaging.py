@@ -1,6 +1,7 @@
 """The packager's loop on a recipe that exists: stages, partial builds, rebuilds and errors."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 import signal
@@ -165,6 +166,18 @@ def test_stage_then_patch_then_install_with_edits(weft, patched):
     weft("install", "-y", "--overwrite", "patched")
     assert not (prefix / "mine").exists()
     assert (prefix / "text").read_text() == "patched\n"
+
+
+def test_patch_gives_a_recipe_its_archive(weft, repo, tarball):
+    url, digest = tarball("app-1.0", {"text": ""})
+    body = f"""
+        version("1.0", sha256="{digest}", url="{url}")
+        def patch(self): copy(self.stage.archive_file, ".")
+    """
+    repo.add("app", body)
+    weft("patch", "app")
+    copy = where(weft, "-c", "app") / "app-1.0.tar.gz"
+    assert hashlib.sha256(copy.read_bytes()).hexdigest() == digest
 
 
 def test_a_stage_in_which_a_patch_failed_is_unpacked_again(weft, patched):

@@ -92,7 +92,7 @@ int run_test_run(Arguments& args, Context& context) {
     auto suite = Suite::plan(settings.test_stage, alias, nodes);
     info("Test suite " + suite.name());
     const build::Worker worker(context.index(), packages, context.store(),
-                               config::read_build_rules(context.scopes(), settings));
+                               config::read_build_rules(context.scopes()));
     build::run_suite(suite, context.store(), worker, options);
     fmt::print("{}", summary_of(suite.results));
     std::fflush(stdout);

@@ -61,6 +61,7 @@ Outcome fetch(const Source& source, const Job& job) {
             report(Warning{source.name + " is checked only by MD5, which can be forged"});
         report(Unpacking{source.name});
         unpack(cache / path, source);
+        if (!scratch) link_archive(cache / path, source);
     }
     return outcome;
 }

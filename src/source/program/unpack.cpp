@@ -166,4 +166,11 @@ void unpack(const fs::path& file, const Source& source) {
     remove_tree(draft);
 }
 
+void link_archive(const fs::path& file, const Source& source) {
+    if (!source.expand || source.link_folder.empty()) return;
+    remove_tree(source.link_folder);
+    make_folders(source.link_folder);
+    replace_link(source.link_folder / own_name(source), fs::absolute(file));
+}
+
 }  // namespace weft::source

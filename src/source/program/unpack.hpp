@@ -15,4 +15,7 @@ namespace weft::source {
 // Changes the working directory while it runs.
 void unpack(const std::filesystem::path& file, const Source& source);
 
+// Fills the source's `link_folder`. `file` is in the cache.
+void link_archive(const std::filesystem::path& file, const Source& source);
+
 }  // namespace weft::source
