@@ -68,13 +68,20 @@ json job_for(const std::vector<spec::NodePtr>& nodes, const recipe::Index& recip
     return job;
 }
 
-json rules_part(const config::BuildRules& rules) {
-    return {{"keep_werror", rules.keep_werror},
+// What every job that sets up a build's environment has.
+json build_part(const config::BuildRules& rules, int jobs, bool dirty) {
+    return {{"jobs", jobs},
+            {"dirty", dirty},
+            {"keep_werror", rules.keep_werror},
             {"shared_linking", rules.shared_linking},
             {"bind", rules.bind},
             {"missing_libraries", rules.missing_libraries},
             {"language", rules.language},
             {"license_dir", rules.license_dir.string()}};
+}
+
+json stage_part(const recipe::Python& python, const fs::path& stage) {
+    return {{"stage", stage.string()}, {"wrapper", python.layout().compiler_wrapper().string()}};
 }
 
 weft::Command command_for(const recipe::Python& python, std::string_view name, const fs::path& job,
@@ -87,8 +94,7 @@ weft::Command command_for(const recipe::Python& python, std::string_view name, c
 
 weft::Command command_in_stage(const recipe::Python& python, std::string_view name, json job,
                                const fs::path& stage, const Fd& events) {
-    job["stage"] = stage.string();
-    job["wrapper"] = python.layout().compiler_wrapper().string();
+    job.update(stage_part(python, stage));
     job["events"] = events_fd;
     write_file(stage / "job.json", job.dump());
 
@@ -175,11 +181,8 @@ void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::str
 Environ Worker::build_environment(const spec::NodePtr& node, const fs::path& stage,
                                   const BuildSettings& settings) const {
     auto job = job_for({node}, recipes_, packages_, store_);
-    job.update(rules_part(rules_));
-    job.update({{"stage", stage.string()},
-                {"jobs", settings.jobs},
-                {"dirty", settings.dirty},
-                {"wrapper", recipes_.python().layout().compiler_wrapper().string()}});
+    job.update(build_part(rules_, settings.jobs, settings.dirty));
+    job.update(stage_part(recipes_.python(), stage));
     const auto answer =
         capture(command_for(recipes_.python(), "buildenv", "/dev/stdin", settings.dirty),
                 {.input = job.dump()});
@@ -195,9 +198,7 @@ Environ Worker::build_environment(const spec::NodePtr& node, const fs::path& sta
 weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage,
                             const BuildSettings& settings, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);
-    job.update(rules_part(rules_));
-    job["jobs"] = settings.jobs;
-    job["dirty"] = settings.dirty;
+    job.update(build_part(rules_, settings.jobs, settings.dirty));
     job["tests"] = settings.run_tests;
     job["patch"] = !settings.skip_patch;
     job["stop"] = {{"before", settings.stop.before}, {"after", settings.stop.after}};
@@ -215,10 +216,8 @@ weft::Command Worker::unpack(const spec::NodePtr& node, const fs::path& stage, b
 weft::Command Worker::test(const spec::NodePtr& node, const fs::path& stage,
                            const TestSettings& settings, const Fd& events) const {
     auto job = job_for({node}, recipes_, packages_, store_);
-    job.update(rules_part(rules_));
-    job["jobs"] = settings.jobs;
+    job.update(build_part(rules_, settings.jobs, settings.dirty));
     job["fail_fast"] = settings.fail_fast;
-    job["dirty"] = settings.dirty;
     return command_in_stage(recipes_.python(), "test", std::move(job), stage, events);
 }
 
