@@ -93,7 +93,8 @@ struct Catalog::Part {
 };
 
 Catalog::Catalog(const std::vector<config::Mirror>& mirrors, Service& service,
-                 const fs::path& folder, int seconds) {
+                 const fs::path& folder, int seconds, spec::Provides provides)
+    : provides_(std::move(provides)) {
     const std::int64_t now = std::time(nullptr);
     std::list<std::pair<Part&, Service::Call>> calls;
     for (const config::Mirror& mirror : mirrors) {
@@ -146,7 +147,7 @@ std::vector<spec::NodePtr> Catalog::gather(const auto& query) const {
         if (!part->index) continue;
         for (auto& record : query(*part->index)) {
             spec::NodePtr& node = record.install.node;
-            if (part->filter.admits(*node) && seen.insert(node->hash).second)
+            if (part->filter.admits(*node, provides_) && seen.insert(node->hash).second)
                 nodes.push_back(std::move(node));
         }
     }

@@ -19,7 +19,7 @@ public:
     // Brings up to date what is older than `seconds`. A mirror that fails to answer is warned of,
     // and what it held when it last did stays listed.
     Catalog(const std::vector<config::Mirror>& mirrors, Service& service,
-            const std::filesystem::path& folder, int seconds);
+            const std::filesystem::path& folder, int seconds, spec::Provides provides);
     ~Catalog();
 
     // In the mirrors' order, and each once.
@@ -27,6 +27,9 @@ public:
     [[nodiscard]] std::vector<spec::NodePtr> with_hash(std::string_view hash_prefix) const;
     [[nodiscard]] std::vector<spec::NodePtr> all() const;
     [[nodiscard]] bool lists(const spec::Node& node) const;
+
+    // For the virtuals in the mirrors' filters.
+    [[nodiscard]] const spec::Provides& provides() const { return provides_; }
 
     // Whether some mirror did not answer.
     [[nodiscard]] bool is_in_doubt() const { return is_in_doubt_; }
@@ -43,6 +46,7 @@ private:
     std::vector<spec::NodePtr> gather(const auto& query) const;
 
     std::vector<std::unique_ptr<Part>> parts_;
+    spec::Provides provides_;
     bool is_in_doubt_ = false;
 };
 

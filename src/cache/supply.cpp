@@ -9,7 +9,7 @@ namespace weft::cache {
 
 Supply::Supply(const std::vector<config::Mirror>& mirrors, const Catalog& catalog, Service& service,
                Options options)
-    : service_(service), options_(options) {
+    : service_(service), options_(options), provides_(catalog.provides()) {
     for (const config::Mirror& mirror : mirrors) {
         Remote remote = Remote::of(mirror, mirror.fetch);
         remote.is_signed &= options.check_signatures;
@@ -28,7 +28,7 @@ void Supply::look_for(const std::vector<spec::NodePtr>& nodes, bool insist) {
         };
         std::list<std::pair<Finding&, Service::Call>> calls;
         for (const spec::NodePtr& node : nodes) {
-            if (offers(*node) || !source.filter.admits(*node)) continue;
+            if (offers(*node) || !source.filter.admits(*node, provides_)) continue;
             if (source.is_silent && !insist) {
                 hinder(findings_[node->hash], Error("it did not answer a moment ago",
                                                     "`weft buildcache list` asks it again"));

@@ -52,6 +52,7 @@ private:
 
     Service& service_;
     Options options_;
+    spec::Provides provides_;
     std::vector<Source> sources_;
     std::map<std::string, Finding, std::less<>> findings_;  // by hash
 };

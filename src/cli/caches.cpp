@@ -11,6 +11,7 @@
 #include "build/worker.hpp"
 #include "cache/catalog.hpp"
 #include "cli/context.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "store/locks.hpp"
@@ -61,7 +62,7 @@ const cache::Catalog& Context::catalog() {
             warn(fmt::format("no binary cache is used: {}", error.what()));
         }
         return cache::Catalog(usable, cache_service(), catalog_folder(*this),
-                              settings().binary_index_ttl);
+                              settings().binary_index_ttl, provides_in(*this));
     });
 }
 
@@ -106,7 +107,9 @@ void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::N
         options.key = key.fingerprint;
         cache::publish_keys(context.cache_service(), remote, keyring, {key});
     }
-    std::erase_if(nodes, [&](const spec::NodePtr& node) { return !mirror.push.admits(*node); });
+    std::erase_if(nodes, [&](const spec::NodePtr& node) {
+        return !mirror.push.admits(*node, provides_in(context));
+    });
     if (!request.is_private) leave_out_withheld(context, nodes);
 
     const auto in_use = store::try_lock_to_use(context.store(), nodes);

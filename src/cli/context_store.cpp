@@ -1,5 +1,6 @@
 #include "cli/context.hpp"
 #include "cli/package_access.hpp"
+#include "cli/virtuals.hpp"
 #include "config/install_tree.hpp"
 #include "config/settings.hpp"
 #include "store/options.hpp"
@@ -18,6 +19,7 @@ store::Store& Context::store() {
         for (auto& [when, pattern, where] : tree.projections)
             options.projections.push_back({std::move(when), std::move(pattern), std::move(where)});
         options.mends_index = true;
+        options.provides = provides_in(*this);
         return store::Store(root, options);
     });
 }

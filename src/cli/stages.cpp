@@ -12,6 +12,7 @@
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
 #include "cli/installing.hpp"
+#include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 
@@ -61,9 +62,11 @@ int stage_packages(Arguments& args, Context& context, bool patch) {
 
     auto nodes = nodes_to_gather(context, words, false, solving);
     const auto unwanted = spec::Spec::parse_arguments(excluded);
+    const spec::Provides provides = provides_in(context);
     std::erase_if(nodes, [&](const spec::NodePtr& node) {
         return (skip_installed && context.store().has(*node)) ||
-               std::ranges::any_of(unwanted, [&](const auto& s) { return node->satisfies(s); });
+               std::ranges::any_of(unwanted,
+                                   [&](const auto& s) { return node->satisfies(s, provides); });
     });
     if (nodes.empty()) info("there is nothing to unpack");
     if (nodes.size() > 1 && !path.empty()) throw args.misuse("--path takes one package");
@@ -84,10 +87,10 @@ int stage_packages(Arguments& args, Context& context, bool patch) {
 std::vector<Staged> stages_matching(Context& context, const spec::Spec& wanted) {
     std::vector<Staged> found;
     for (auto& stage : build::Stage::all(context.settings().build_stage)) {
-        if (!stage.path.filename().native().starts_with(wanted.name)) continue;
         auto node = build::Worker::node_in(stage.path);
-        if (node && node->satisfies(wanted) &&
-            build::Stage(stage.path.parent_path(), context.store(), *node).path == stage.path)
+        if (node &&
+            build::Stage(stage.path.parent_path(), context.store(), *node).path == stage.path &&
+            node->satisfies(wanted, provides_in(context)))
             found.push_back({std::move(node), std::move(stage)});
     }
     return found;

@@ -53,8 +53,8 @@ void read_mirror_keys(Section& section, const Value& entry, Mirror& mirror) {
 
 }  // namespace
 
-bool Connection::admits(const spec::Node& node) const {
-    const auto matches = [&](const spec::Spec& filter) { return node.satisfies(filter); };
+bool Connection::admits(const spec::Node& node, const spec::Provides& provides) const {
+    const auto matches = [&](const spec::Spec& filter) { return node.satisfies(filter, provides); };
     return (include.empty() || std::ranges::any_of(include, matches)) &&
            std::ranges::none_of(exclude, matches);
 }

@@ -25,7 +25,7 @@ struct Connection {
     std::vector<spec::Spec> include;  // when not empty, only binaries that match one of them
     std::vector<spec::Spec> exclude;
 
-    [[nodiscard]] bool admits(const spec::Node& node) const;
+    [[nodiscard]] bool admits(const spec::Node& node, const spec::Provides& provides) const;
 };
 
 struct Mirror {

@@ -55,7 +55,7 @@ std::string projected_place(const spec::Node& node, const std::filesystem::path&
                             const Options& options) {
     const auto pad = padding(root, options.padded_length);
     for (const Projection& projection : options.projections) {
-        if (!node.satisfies(projection.when)) continue;
+        if (!node.satisfies(projection.when, options.provides)) continue;
         try {
             return pad / project(node, projection.pattern);
         } catch (const Error& error) {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "spec/spec.hpp"
+#include "spec/node.hpp"
 #include "store/access.hpp"
 
 namespace weft::store {
@@ -27,6 +27,8 @@ struct Options {
     bool mends_index = false;  // even in a query, if it is damaged; never an upstream's
     // By package, or "all". Nothing leaves it to the umask. Only writers ask.
     std::function<std::optional<Access>(std::string_view)> access;
+    // Lets a projection name a virtual. Asked about a node only until its place is first known.
+    spec::Provides provides;
 };
 
 }  // namespace weft::store

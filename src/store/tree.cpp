@@ -86,12 +86,19 @@ bool scan_below(const fs::path& root, const fs::path& folder, std::vector<Index:
 Tree::Tree(const fs::path& root, Options options)
     : root_(normal_path(fs::absolute(root))), options_(std::move(options)) {}
 
+// Remembered, since it may take a recipe to tell, and a build's threads must not read those.
+std::string Tree::projected(const spec::Node& node) const {
+    if (const auto known = projected_.find(node.hash); known != projected_.end())
+        return known->second;
+    return projected_[node.hash] = projected_place(node, root_, options_);
+}
+
 std::string Tree::place(const spec::Node& node) const {
     const bool all_are_usual =
         options_.projections.empty() && options_.padded_length == 0 && !reader().has_places();
     if (all_are_usual) return usual_place(node);
     auto listed = reader().place(node);
-    if (!listed) return projected_place(node, root_, options_);
+    if (!listed) return projected(node);
     return listed->empty() ? usual_place(node) : std::move(*listed);
 }
 
@@ -168,7 +175,7 @@ void Tree::require_room(const std::vector<spec::NodePtr>& nodes) const {
     std::vector<Wish> wishes;
     for (const auto& node : nodes) {
         std::ignore = access_of(node->name);  // a mistake in it is better found before a build
-        auto wanted = projected_place(*node, root_, options_);
+        auto wanted = projected(*node);
         if (wanted != usual_place(*node)) wishes.push_back({node.get(), std::move(wanted)});
     }
     require_free(root_, wishes);

@@ -2,6 +2,7 @@
 // read; store.hpp says what the functions do.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "base/file.hpp"
@@ -37,6 +38,7 @@ public:
     void enter(std::span<const Install> installs);
 
 private:
+    [[nodiscard]] std::string projected(const spec::Node& node) const;
     [[nodiscard]] std::string place(const spec::Node& node) const;
     [[nodiscard]] bool owns_place(const spec::Node& node) const;
     [[nodiscard]] std::optional<Access> access_of(std::string_view package) const;
@@ -55,7 +57,8 @@ private:
     fs::path root_;
     Options options_;
     mutable std::unique_ptr<Index> index_;
-    mutable bool index_is_stored_ = false;   // else it was made in memory
+    mutable bool index_is_stored_ = false;                  // else it was made in memory
+    mutable std::map<std::string, std::string> projected_;  // places, by hash
     mutable std::set<std::string> claimed_;  // the hashes whose projected prefixes are being built
 };
 

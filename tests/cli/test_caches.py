@@ -126,6 +126,21 @@ def test_autopush_takes_a_rebuild_and_may_have_nothing_to_do(built, tmp_path):
     assert "1 package pushed" in weft("install", "--overwrite", "-y", "tool").stderr
 
 
+def test_a_mirrors_filter_may_name_a_virtual(built, tmp_path, make_repo):
+    repo = make_repo("virtual")
+    repo.add("provider", PLAIN + 'provides("mpi")')
+    mirror = {"url": str(tmp_path / "cache"), "exclude_binary": ["mpi"]}
+    pusher, user = built.user(mirror), built.user(mirror)
+    for weft in (pusher, user):
+        weft.use(repo, built.repo)
+    pusher("install", "provider")
+    assert "0 packages pushed" in pusher("buildcache", "push", "site", "provider").stderr
+    pusher.configure("mirrors", {"site": mirror["url"]})
+    assert "1 package pushed" in pusher("buildcache", "push", "-u", "site", "provider").stderr
+    assert "provider" not in user("buildcache", "list").stdout
+    assert "from any mirror" in user("install", "--cache-only", "provider", status=1).stderr
+
+
 def test_what_stands_on_a_developed_package_is_not_taken_from_a_cache(built, tmp_path, make_repo):
     repo = make_repo("dev")
     repo.add("above", PLAIN + 'depends_on("tool")')

@@ -55,6 +55,14 @@ def test_installs_are_found_after_the_layout_changes(weft):
     assert not (root / "app").exists() and not list(root.rglob("notes"))
 
 
+def test_a_virtual_chooses_the_projection_of_its_providers(weft, repo):
+    repo.add("lib", WRITE + 'provides("mpi", when="@2")')
+    project(weft, projections={"mpi": "mpi/{name}", "all": "other/{name}"})
+    for spec, folder in [("lib@1", "other"), ("lib@2", "mpi")]:
+        weft("install", spec)
+        assert installed(weft, spec).parts[-2:] == (folder, "lib")
+
+
 def test_the_old_keys_for_a_layout(weft):
     scheme = "${COMPILERNAME}/${PACKAGE}-${VERSION}-${HASH}"
     weft.configure("config", {"install_path_scheme": scheme, "install_hash_length": 5})

@@ -189,6 +189,14 @@ def test_a_stage_in_which_a_patch_failed_is_unpacked_again(weft, patched):
     assert text.read_text() == "patched\n"
 
 
+def test_a_virtual_names_the_stages_of_its_providers(weft, repo):
+    repo.add("steered", STEERED + '    provides("mpi")', imports="import os")
+    assert "nothing to unpack" in weft("stage", "--exclude", "mpi", "steered").stderr
+    weft("install", "--until", "configure", "steered")
+    assert "steered: configure" in weft("logs", "mpi").stdout
+    assert "removed 1 stage" in weft("clean", "mpi").stderr
+
+
 def test_stage_into_a_users_folder_adds_only_the_source(weft, patched, tmp_path):
     folder = tmp_path / "mine"
     folder.mkdir()

@@ -11,6 +11,7 @@
 #include "cli/install_listing.hpp"
 #include "cli/installed.hpp"
 #include "cli/json_output.hpp"
+#include "cli/virtuals.hpp"
 #include "env/lock.hpp"
 #include "host/host.hpp"
 #include "spec/json.hpp"
@@ -130,7 +131,7 @@ int run_buildcache_list(Arguments& args, Context& context) {
     args.parse();
 
     const cache::Catalog catalog(context.mirrors(), context.cache_service(),
-                                 catalog_folder(context), 0);
+                                 catalog_folder(context), 0, provides_in(context));
     auto specs = spec::Spec::parse_arguments(words);
     if (specs.empty()) specs.emplace_back();
     std::vector<store::Install> found;
