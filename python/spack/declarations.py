@@ -122,8 +122,12 @@ class Declarations(metaclass=DirectiveMeta):
         return sorted({name for call in calls for name in call.args["names"]})
 
     @_PerClass
-    def _binaries_withheld_when(cls: Any) -> list[Spec]:
-        return [when for when, call in _calls(cls, "redistribute") if not call.args["binary"]]
+    def _withheld_when(cls: Any) -> dict[str, list[Spec]]:
+        calls = list(_calls(cls, "redistribute"))
+        return {
+            form: [when for when, call in calls if not call.args[form]]
+            for form in ("source", "binary")
+        }
 
     @_PerClass
     def versions(cls: Any) -> dict[Any, dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""`withheld JOB`: lists the job's nodes whose recipes keep their binaries out of public caches."""
+"""`withheld JOB`: lists the job's nodes whose recipes forbid handing them on in its `form`."""
 
 from __future__ import annotations
 
@@ -11,17 +11,22 @@ import spack.repo
 from weft_worker.job import Job
 
 
-def _is_withheld(spec: Any) -> bool:
+def _is_withheld(spec: Any, form: str) -> bool:
     try:
         recipe = spack.repo.get_pkg_class(spec.fullname)
     except spack.repo.UnknownPackageError:
         return False  # an install outlives its recipe
-    return any(map(spec.satisfies, recipe._binaries_withheld_when))
+    except (Exception, SystemExit):
+        if form == "binary":
+            raise
+        return False  # a broken recipe gives no source, and `sources` says why
+    return any(map(spec.satisfies, recipe._withheld_when[form]))
 
 
 def main(args: list[str]) -> int:
     with redirect_stdout(sys.stderr):  # recipes print
         job = Job(args[0])
-        hashes = [each for each in job.data["hashes"] if _is_withheld(job.nodes[each])]
+        form = job.data["form"]
+        hashes = [each for each in job.data["hashes"] if _is_withheld(job.nodes[each], form)]
     print(json.dumps(hashes))
     return 0

@@ -167,9 +167,14 @@ std::string Worker::run_environments(const std::vector<spec::NodePtr>& nodes) co
     return ask(recipes_.python(), "runenv", job_for(nodes, recipes_, packages_, store_));
 }
 
-std::vector<std::string> Worker::withheld(const std::vector<spec::NodePtr>& nodes) const {
-    return json::parse(
-        ask(recipes_.python(), "withheld", job_for(nodes, recipes_, packages_, store_)));
+std::vector<spec::NodePtr> Worker::withheld(std::vector<spec::NodePtr> nodes, Form form) const {
+    if (nodes.empty()) return nodes;
+    auto job = job_for(nodes, recipes_, packages_, store_);
+    job["form"] = form == Form::source ? "source" : "binary";
+    const auto hashes =
+        json::parse(ask(recipes_.python(), "withheld", job)).get<std::unordered_set<std::string>>();
+    std::erase_if(nodes, [&](const auto& node) { return !hashes.contains(node->hash); });
+    return nodes;
 }
 
 void Worker::add_to_view(const std::vector<spec::NodePtr>& nodes, const std::string& view) const {

@@ -4,6 +4,7 @@
 // `runenv` answer on standard output; `build` and `test` report as they go, a JSON line at a time.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -87,8 +88,10 @@ public:
     // A JSON object: by hash, each node's run_environment_file, as weft_worker/runenv.py describes.
     [[nodiscard]] std::string run_environments(const std::vector<spec::NodePtr>& nodes) const;
 
-    // The hashes of those of `nodes` whose recipes forbid handing their binaries on.
-    [[nodiscard]] std::vector<std::string> withheld(const std::vector<spec::NodePtr>& nodes) const;
+    enum class Form : std::uint8_t { source, binary };
+    // Those of `nodes` whose recipes forbid handing them on in that form.
+    [[nodiscard]] std::vector<spec::NodePtr> withheld(std::vector<spec::NodePtr> nodes,
+                                                      Form form) const;
 
     // All the variables that its phases would see. `stage` need not exist.
     [[nodiscard]] Environ build_environment(const spec::NodePtr& node,

@@ -34,12 +34,11 @@ cache::Remote push_remote(const config::Mirror& mirror) {
 void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
     if (nodes.empty()) return;
     const auto packages = config::read_packages(context.scopes());
-    const auto hashes = build::Worker(context.index(), packages, context.store()).withheld(nodes);
-    std::erase_if(nodes, [&](const spec::NodePtr& node) {
-        if (std::ranges::count(hashes, node->hash) == 0) return false;
+    const build::Worker worker(context.index(), packages, context.store());
+    for (const auto& node : worker.withheld(nodes, build::Worker::Form::binary)) {
         warn(node->name + " may not be redistributed, so only --private pushes it");
-        return true;
-    });
+        std::erase(nodes, node);
+    }
 }
 
 }  // namespace

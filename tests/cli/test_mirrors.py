@@ -79,6 +79,17 @@ def test_the_layout_is_spacks(weft, world):
     assert clone.samefile(mirror / "lib/lib-1.tar.gz")
 
 
+def test_a_source_that_may_not_be_redistributed_is_named(weft, repo, tarball, tmp_path):
+    for name, form in [("closed", "source"), ("open", "binary")]:
+        url, digest = tarball(f"{name}-1", {"file": name})
+        repo.add(name, f'version("1", url="{url}", sha256="{digest}")\nredistribute({form}=False)')
+    create = ("mirror", "create", "-d", tmp_path / "mirror", "closed", "open")
+    said = weft(*create).stderr
+    assert "2 added" in said and said.count("may not be redistributed") == 1
+    assert "closed@1 may not be redistributed" in said
+    assert "redistributed" not in weft(*create, "--private").stderr
+
+
 @pytest.mark.parametrize("locked", [False, True])
 def test_an_install_with_no_network(weft, repo, world, tmp_path, locked):
     if subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:

@@ -7,6 +7,7 @@
 #include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "build/worker.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
@@ -14,6 +15,7 @@
 #include "config/mirrors.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
+#include "config/solver_settings.hpp"
 
 namespace weft::cli {
 namespace {
@@ -23,11 +25,23 @@ using config::Value;
 constexpr const char* mirror_scope_help =
     "change this scope, and not the environment or the user's";
 
+// They go in all the same: behind an air gap, a mirror without them is of no use.
+void warn_of_withheld(Context& context, const std::vector<spec::NodePtr>& nodes) {
+    const auto packages = config::read_packages(context.scopes());
+    const build::Worker worker(context.index(), packages, context.store());
+    for (const auto& node : worker.withheld(nodes, build::Worker::Form::source)) {
+        warn(
+            fmt::format("the source of {}@{} may not be redistributed, so keep this mirror private",
+                        node->name, node->version.str()));
+    }
+}
+
 int run_mirror_create(Arguments& args, Context& context) {
     std::vector<std::string> words;
     std::string folder;
     bool all = false;
     bool with_dependencies = false;
+    bool is_private = false;
     bool unchecked = false;
     SolveOptions solving;
     args.example("weft mirror create -d /shared/mirror -D openmpi");
@@ -35,8 +49,7 @@ int run_mirror_create(Arguments& args, Context& context) {
     args.flag("-a,--all", all, "all that the environment needs, as with no spec");
     args.flag("-D,--dependencies", with_dependencies, "also what the specs depend on");
     args.flag("--no-checksum", unchecked, "accept a source for which the recipe has no checksum");
-    args.flag(
-        "--private", [] {}, "also what may not be redistributed, as is always done");
+    args.flag("--private", is_private, "do not warn of sources that may not be redistributed");
     add_solve_options(args, solving);
     args.positional("SPEC", words, "what to put in it");
     args.parse();
@@ -51,6 +64,7 @@ int run_mirror_create(Arguments& args, Context& context) {
     folder = path_in(folder);
     job.mirror = folder.empty() ? job.places.cache : fs::absolute(folder).lexically_normal();
     const auto nodes = nodes_to_gather(context, words, with_dependencies, solving);
+    if (!is_private) warn_of_withheld(context, nodes);
     make_folders(job.mirror);
     return report_gathered(gather(context, nodes, job), job.mirror);
 }
