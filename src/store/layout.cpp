@@ -39,6 +39,14 @@ std::filesystem::path project(const spec::Node& node, std::string_view pattern) 
 
 }  // namespace
 
+std::filesystem::path index_file(const std::filesystem::path& root) {
+    return root / own_folder / "index.sqlite";
+}
+
+std::filesystem::path externals_folder(const std::filesystem::path& root) {
+    return root / own_folder / "externals";
+}
+
 bool is_padding(std::string_view name) {
     return !name.empty() && (placeholder.starts_with(name) || name.starts_with(placeholder));
 }

@@ -14,6 +14,10 @@ constexpr const char* spacks_folder = ".spack";  // in each prefix that Spack bu
 // Beside a node's spec.json: what its link and run closure does to a shell's environment.
 constexpr const char* run_environment_file = "run-env.json";
 
+std::filesystem::path index_file(const std::filesystem::path& root);
+// Holds a folder of records for each external.
+std::filesystem::path externals_folder(const std::filesystem::path& root);
+
 // Whether a folder of this name is there only to make a prefix long.
 bool is_padding(std::string_view name);
 

@@ -34,6 +34,10 @@ void write_receipt(const fs::path& metadata, const Install& install) {
                Durable::yes);
 }
 
+bool has_receipt(const fs::path& metadata) {
+    return ::access(receipt_file(metadata).c_str(), F_OK) == 0;
+}
+
 bool lacks_receipt(const fs::path& metadata) {
     // Opening a folder makes NFS forget which names it took for missing.
     fs::path folder;

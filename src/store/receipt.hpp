@@ -10,6 +10,7 @@
 namespace weft::store {
 
 std::filesystem::path receipt_file(const std::filesystem::path& metadata);
+bool has_receipt(const std::filesystem::path& metadata);
 void write_spec(const std::filesystem::path& metadata, const spec::NodePtr& node);
 void write_receipt(const std::filesystem::path& metadata, const Install& install);
 void remove_receipt(const std::filesystem::path& metadata);

@@ -11,6 +11,7 @@
 #include "store/locks.hpp"
 #include "store/receipt.hpp"
 #include "store/replacing.hpp"
+#include "store/scan.hpp"
 #include "store/unfinished.hpp"
 
 namespace weft::store {
@@ -18,73 +19,12 @@ namespace {
 
 using State = Index::State;
 
-fs::path index_file(const fs::path& root) {
-    return root / own_folder / "index.sqlite";
-}
-
-fs::path externals_folder(const fs::path& root) {
-    return root / own_folder / "externals";
-}
-
-std::vector<fs::path> folders_in(const fs::path& parent) {
-    std::vector<fs::path> folders;
-    std::error_code ignored;  // what cannot be listed holds no installs for this user
-    for (const auto& entry : fs::directory_iterator(parent, ignored)) {
-        if (entry.is_directory(ignored)) folders.push_back(entry.path());
-    }
-    return folders;
-}
-
-bool has_receipt(const fs::path& metadata) {
-    return ::access(receipt_file(metadata).c_str(), F_OK) == 0;
-}
-
-// What `folder` would be if it were put back, if it is an install that was set aside.
-std::optional<Index::Record> as_set_aside(const fs::path& root, const fs::path& folder,
-                                          const Install& install,
-                                          const std::optional<Claim>& claim) {
-    const std::string place = claim ? claim->place : usual_place(*install.node);
-    if (Replacement{root, install.node->hash, root / place}.aside() != folder) return {};
-    Index::Record record{install, State::unsure};
-    if (claim) record.place = place;
-    return record;
-}
-
-// Projections may put a prefix at any depth, but never inside another.
-// False if some folder is closed to this user.
-bool scan_below(const fs::path& root, const fs::path& folder, std::vector<Index::Record>& found) {
-    bool saw_all = ::access(folder.c_str(), R_OK) == 0;
-    for (const auto& prefix : folders_in(folder)) {
-        if (prefix.filename() == own_folder) continue;
-        if (::access(prefix.c_str(), X_OK) != 0) {
-            saw_all = false;
-            continue;
-        }
-        const auto claim = read_claim(prefix);
-        auto install = read_install(prefix / own_folder);
-        // A copy under another name is no install: its run paths point elsewhere.
-        const std::string place = prefix.lexically_relative(root);
-        if (install && place == usual_place(*install->node)) {
-            found.push_back({std::move(*install), State::installed});
-        } else if (install && claim && claim->place == place) {
-            found.push_back({std::move(*install), State::installed, place});
-        } else if (install) {
-            auto old = as_set_aside(root, prefix, *install, claim);
-            if (old && !has_receipt(root / (claim ? old->place : usual_place(*install->node)) /
-                                    own_folder))
-                found.push_back(std::move(*old));
-        } else if (!fs::exists(prefix / own_folder) && !fs::exists(prefix / spacks_folder) &&
-                   (folder == root || !fs::is_symlink(prefix))) {
-            saw_all &= scan_below(root, prefix, found);
-        }
-    }
-    return saw_all;
-}
-
 }  // namespace
 
 Tree::Tree(const fs::path& root, Options options)
-    : root_(normal_path(fs::absolute(root))), options_(std::move(options)) {}
+    : root_(normal_path(fs::absolute(root))),
+      options_(std::move(options)),
+      index_(root_, options_.mends_index) {}
 
 // Remembered, since it may take a recipe to tell, and a build's threads must not read those.
 std::string Tree::projected(const spec::Node& node) const {
@@ -94,10 +34,10 @@ std::string Tree::projected(const spec::Node& node) const {
 }
 
 std::string Tree::place(const spec::Node& node) const {
-    const bool all_are_usual =
-        options_.projections.empty() && options_.padded_length == 0 && !reader().has_places();
+    const bool all_are_usual = options_.projections.empty() && options_.padded_length == 0 &&
+                               !index_.reader().has_places();
     if (all_are_usual) return usual_place(node);
-    auto listed = reader().place(node);
+    auto listed = index_.reader().place(node);
     if (!listed) return projected(node);
     return listed->empty() ? usual_place(node) : std::move(*listed);
 }
@@ -111,7 +51,7 @@ fs::path Tree::metadata(const spec::Node& node) const {
 }
 
 bool Tree::lists(const spec::Node& node) const {
-    return reader().place(node).has_value();
+    return index_.reader().place(node).has_value();
 }
 
 bool Tree::owns_place(const spec::Node& node) const {
@@ -123,7 +63,7 @@ bool Tree::owns_place(const spec::Node& node) const {
 bool Tree::has(const spec::Node& node) const {
     if (has_receipt(metadata(node)) && owns_place(node)) return true;
     // Another weft may just have put it where its own settings say.
-    return !node.external && reader().refresh(node) && has_receipt(metadata(node)) &&
+    return !node.external && index_.reader().refresh(node) && has_receipt(metadata(node)) &&
            owns_place(node);
 }
 
@@ -160,15 +100,15 @@ std::vector<Install> Tree::settle(std::vector<Index::Record> records) const {
 }
 
 std::vector<Install> Tree::named(std::string_view name) const {
-    return settle(reader().named(name));
+    return settle(index_.reader().named(name));
 }
 
 std::vector<Install> Tree::with_hash(std::string_view hash_prefix) const {
-    return settle(reader().with_hash(hash_prefix));
+    return settle(index_.reader().with_hash(hash_prefix));
 }
 
 std::vector<Install> Tree::all() const {
-    return settle(reader().all());
+    return settle(index_.reader().all());
 }
 
 void Tree::require_room(const std::vector<spec::NodePtr>& nodes) const {
@@ -225,11 +165,11 @@ void Tree::add(const spec::NodePtr& node, bool is_explicit) {
     if (!entry.place.empty()) write_claim(prefix(*node), {node->hash, entry.place});
     write_spec(folder, node);
     if (access) grant_below(node->external ? folder : prefix(*node), *access);
-    writer().put({&entry, 1});
+    index_.writer().put({&entry, 1});
     write_receipt(folder, entry.install);
     if (access) grant(receipt_file(folder), *access);
     entry.state = State::installed;
-    writer().put({&entry, 1});
+    index_.writer().put({&entry, 1});
     claimed_.erase(node->hash);
     if (!node->external) Replacement{root_, node->hash, prefix(*node)}.discard_old();
     note_finished(root_, node->hash);
@@ -238,7 +178,7 @@ void Tree::add(const spec::NodePtr& node, bool is_explicit) {
 void Tree::keep(const spec::NodePtr& node, bool is_explicit) {
     const auto known = with_hash(node->hash);
     const bool must_mark = is_explicit && (known.empty() || !known.front().is_explicit);
-    if (!must_mark && !known.empty() && index_is_stored_) return;
+    if (!must_mark && !known.empty() && index_.is_stored()) return;
     if (::access(root_.c_str(), W_OK) != 0) return;  // a reader may ask for what is there
 
     auto install = read_receipt(metadata(*node), node);
@@ -250,7 +190,7 @@ void Tree::keep(const spec::NodePtr& node, bool is_explicit) {
             grant(receipt_file(metadata(*node)), *access);
     }
     const auto entry = record(*install, State::installed);
-    writer().put({&entry, 1});
+    index_.writer().put({&entry, 1});
 }
 
 void Tree::remove(const spec::NodePtr& node) {
@@ -263,13 +203,13 @@ void Tree::remove(const spec::NodePtr& node) {
     auto entry = record(known.empty() ? Install{node} : known.front(), State::unsure);
     if (!known.empty()) {
         note_unfinished_at(*node, top);
-        writer().put({&entry, 1});
+        index_.writer().put({&entry, 1});
     }
     if (!node->external) Replacement{root_, node->hash, top}.discard_old();
     if (!known.empty()) {
         if (is_ours) remove_receipt(folder);
         entry.state = State::absent;
-        writer().put({&entry, 1});
+        index_.writer().put({&entry, 1});
     }
     if (entry.place.empty()) {
         discard(root_, top);
@@ -285,7 +225,7 @@ void Tree::begin_replacing(const spec::NodePtr& node) {
     const auto install = read_receipt(metadata(*node), node);
     if (!install) return;
     const auto entry = record(*install, State::unsure);
-    writer().put({&entry, 1});
+    index_.writer().put({&entry, 1});
 }
 
 std::vector<spec::NodePtr> Tree::sweep() {
@@ -315,13 +255,13 @@ spec::NodePtr Tree::clear_unfinished(const std::string& hash) {
     const fs::path folder = root_ / place;
     remove_dead_drafts(folder.parent_path());
     Replacement{root_, hash, folder}.settle();
-    auto entry = writer().even_if_absent(hash);
+    auto entry = index_.writer().even_if_absent(hash);
     if (entry && entry->state == State::installed) return nullptr;
     if (!lacks_receipt(folder / own_folder) || !lacks_receipt(folder)) return nullptr;
     const bool is_installed = entry && has(*entry->install.node);  // in another place
     if (entry && !is_installed && entry->state != State::absent) {
         entry->state = State::absent;
-        writer().put({&*entry, 1});
+        index_.writer().put({&*entry, 1});
     }
     const auto lock = lock_claims(root_);
     const auto claim = read_claim(folder);
@@ -337,12 +277,12 @@ void Tree::enter(std::span<const Install> installs) {
     std::vector<Index::Record> records;
     records.reserve(installs.size());
     for (const auto& install : installs) records.push_back(record(install, State::installed));
-    writer().put(records);
+    index_.writer().put(records);
 }
 
 std::size_t Tree::reindex() {
     lay_out();
-    return connect(true);
+    return index_.rebuild();
 }
 
 void Tree::lay_out() const {
@@ -366,93 +306,12 @@ void Tree::open_for_writing() {
     make_folders(own);
     if (::access(own.c_str(), W_OK) != 0)
         throw_errno("cannot write to the store " + root_.string());
-    writer();
+    index_.writer();
     // Whoever may write every package must be able to lock and list them too.
     if (const auto access = access_of("all")) {
         std::ignore = lock_claims(root_);
         for (const auto& path : {root_, own, index_file(root_), own / "lock", own / "claims"})
             widen_if_mine(path, *access);
-    }
-}
-
-std::vector<Index::Record> Tree::scan() const {
-    std::vector<Index::Record> found;
-    for (const auto& folder : folders_in(externals_folder(root_))) {
-        auto install = read_install(folder);
-        if (install && install->node->external && metadata(*install->node) == folder)
-            found.push_back({std::move(*install), State::installed});
-    }
-    scan_below(root_, root_, found);
-    return found;
-}
-
-Index Tree::scanned_into_memory() const {
-    index_is_stored_ = false;
-    auto index = Index::in_memory();
-    index.fill([this] { return scan(); });
-    return index;
-}
-
-Index Tree::mended() const {
-    const fs::path file = index_file(root_);
-    // Others would lose the installs that this user cannot see.
-    if (std::vector<Index::Record> seen; !options_.mends_index ||
-                                         ::access(file.c_str(), W_OK) != 0 ||
-                                         !scan_below(root_, root_, seen))
-        return scanned_into_memory();
-    Tree whole(root_);
-    whole.reindex();
-    index_is_stored_ = true;
-    return Index::open(file);
-}
-
-Index& Tree::reader() const {
-    if (index_) return *index_;
-    try {
-        if (auto stored = Index::open(index_file(root_)); stored.is_filled()) {
-            stored.when_damaged([this] { return mended(); });
-            index_is_stored_ = true;
-            return *(index_ = std::make_unique<Index>(std::move(stored)));
-        }
-    } catch (const sqlite::Damaged&) {
-        return *(index_ = std::make_unique<Index>(mended()));
-    } catch (const sqlite::Unusable&) {  // NOLINT(bugprone-empty-catch): the prefixes will tell
-    }
-    return *(index_ = std::make_unique<Index>(scanned_into_memory()));
-}
-
-Index& Tree::writer() {
-    if (!index_is_stored_) connect(false);
-    return *index_;
-}
-
-// Returns how many installs a scan found, if there was one.
-std::size_t Tree::connect(bool always_scan) {
-    const auto file = index_file(root_);
-    make_folders(file.parent_path());
-    const auto attempt = [&] {
-        index_is_stored_ = false;
-        index_.reset();
-        auto index = Index::create(file);
-        const bool must_scan = always_scan || !index.is_filled();
-        const auto found = must_scan ? index.fill([this] { return scan(); }) : 0;
-        index.when_damaged([this] { return mended(); });
-        index_ = std::make_unique<Index>(std::move(index));
-        index_is_stored_ = true;
-        return found;
-    };
-    try {
-        return attempt();
-    } catch (const sqlite::Damaged&) {  // NOLINT(bugprone-empty-catch): see below
-    }
-    // Many may meet the damage at once, and none may empty what another has just mended.
-    const auto turn = lock_claims(root_);
-    try {
-        return attempt();
-    } catch (const sqlite::Damaged&) {
-        // SQLite takes an empty file for a new one, and drops its journal.
-        fs::resize_file(file, 0);
-        return attempt();
     }
 }
 

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/file.hpp"
-#include "store/index.hpp"
 #include "store/options.hpp"
+#include "store/tree_index.hpp"
 #include "store/tree_reader.hpp"
 
 namespace weft::store {
@@ -47,17 +47,10 @@ private:
     void note_unfinished_at(const spec::Node& node, const fs::path& folder) const;
     spec::NodePtr clear_unfinished(const std::string& hash);
     [[nodiscard]] std::vector<Install> settle(std::vector<Index::Record> records) const;
-    [[nodiscard]] std::vector<Index::Record> scan() const;
-    [[nodiscard]] Index scanned_into_memory() const;
-    [[nodiscard]] Index mended() const;
-    Index& reader() const;
-    Index& writer();
-    std::size_t connect(bool always_scan);
 
     fs::path root_;
     Options options_;
-    mutable std::unique_ptr<Index> index_;
-    mutable bool index_is_stored_ = false;                  // else it was made in memory
+    mutable TreeIndex index_;
     mutable std::map<std::string, std::string> projected_;  // places, by hash
     mutable std::set<std::string> claimed_;  // the hashes whose projected prefixes are being built
 };

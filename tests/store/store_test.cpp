@@ -296,6 +296,7 @@ TEST_F(StoreTest, Locks) {
     EXPECT_FALSE(try_lock_to_make(store, *lib));
     EXPECT_TRUE(try_lock_to_make(store, *tool));
     EXPECT_TRUE(try_lock_to_use(store, {lib}));
+    EXPECT_TRUE(try_lock_to_use(store, {}) && try_lock_to_remove(store, {}));
     EXPECT_FALSE(try_lock_to_remove(store, {app, lib}));
     EXPECT_TRUE(try_lock_to_remove(store, {app}));
     in_use.reset();
