@@ -108,19 +108,21 @@ private:
     void define_value(Slot& slot, VariantVars& variant, ValueVars& value);
     void exclude_values(Slot& slot, VariantVars& variant);
     void require_values(Slot& slot);
-    void price_variants(Slot& slot);
-    void price_value(Slot& slot, VariantVars& variant, const ValueVars& value);
-    void keep_default(Slot& slot, const recipe::VariantDef& definition, std::string_view value,
-                      Lit departs);
     ValueVars* value_of(Slot& slot, VariantVars& variant, std::string_view text);
-    void note_asked(Slot& slot, VariantVars& variant, ValueVars& value, Lit condition);
-    void pass_on_asking(Slot& slot);
     void test_variant(Slot& slot, const spec::Variant& wanted, Lits& conjuncts);
     void impose_variant(Slot& slot, const spec::Variant& wanted, Lit condition);
     void propagate_variant(Slot& source, const spec::Variant& wanted, Lit condition);
     void inherit_variant(Slot& slot, const spec::Variant& wanted, Reach& reach);
 
-    // encode_specs.cpp: a spec as a condition, and as a constraint.
+    // encode_variant_costs.cpp
+    void note_asked(Slot& slot, VariantVars& variant, ValueVars& value, Lit condition);
+    void pass_on_asking(Slot& slot);
+    void price_variants(Slot& slot);
+    void price_value(Slot& slot, VariantVars& variant, const ValueVars& value);
+    void keep_default(Slot& slot, const recipe::VariantDef& definition, std::string_view value,
+                      Lit departs);
+
+    // encode_conditions.cpp
     void test_attributes(Slot& slot, Specs spec, Lits& conjuncts);
     Lit has_attributes(Slot& slot, Specs spec);
     Lit has_extras(Slot& slot, Specs spec);
@@ -131,6 +133,8 @@ private:
     Lit test_edge_condition(Slot& slot, const spec::Edge& edge);
     Lit test_requirement(Slot& slot, Specs alternative);
     std::vector<std::pair<Slot*, Lit>> neighbours(Slot& slot, Package& package);
+
+    // encode_constraints.cpp
     Lit lacks_version(const Package& package, const spec::VersionSet& wanted);
     void impose_attributes(Slot& slot, Specs spec, Lit condition, Author author);
     void impose(Slot& slot, Specs spec, Lit condition, Author author);
