@@ -10,14 +10,24 @@ from typing import Any
 from spack.error import SpackError, SpecError
 
 
+def library_path() -> str:
+    """$WEFT_CAPI, or else the library of the tree that has this file in share/weft/python."""
+    # Links are not followed: in a build tree that folder is one, into the checkout.
+    beside = os.path.abspath(os.path.join(__file__, "../../../../../lib/weft/libweft-capi.so"))
+    return os.environ.get("WEFT_CAPI") or beside
+
+
 @functools.cache
 def _library() -> Any:
     import ctypes
 
-    path = os.environ.get("WEFT_CAPI")
-    if not path:
-        raise SpackError("WEFT_CAPI is not set: it must name weft's lib/weft/libweft-capi.so")
-    return ctypes.CDLL(path)
+    try:
+        return ctypes.CDLL(library_path())
+    except OSError as error:
+        raise SpackError(
+            f"cannot load weft's library: {error}",
+            "PYTHONPATH must name share/weft/python in a built or installed weft",
+        ) from None
 
 
 @functools.cache

@@ -32,6 +32,10 @@ class Graph:
         text = document if isinstance(document, str) else json.dumps(document)
         return [self._node(h) for h in _capi.text("graph_add", self.handle, text).split()]
 
+    def provides(self, node: ConcreteSpec, wanted: Spec) -> bool:
+        """Whether the node's recipe provides a virtual, such as mpi@3:."""
+        return node._provides(wanted)
+
     def _node(self, dag_hash: str) -> ConcreteSpec:
         if dag_hash not in self.nodes:
             node = self.nodes[dag_hash] = ConcreteSpec(self, dag_hash)
@@ -159,7 +163,8 @@ class ConcreteSpec(Spec):
 
         def provides(dag_hash: bytes, wanted: bytes) -> bool:
             try:
-                return self._graph.nodes[dag_hash.decode()]._provides(Spec(wanted.decode()))
+                provider = self._graph.nodes[dag_hash.decode()]
+                return self._graph.provides(provider, Spec(wanted.decode()))
             except BaseException as failure:  # it cannot pass through C
                 failures.append(failure)
                 return False

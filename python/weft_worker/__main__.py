@@ -9,8 +9,6 @@ import sys
 
 
 def main() -> int:
-    if sys.version_info < (3, 9):  # noqa: UP036
-        sys.exit(f"weft needs Python 3.9 or later, but {sys.executable} is older: set WEFT_PYTHON")
     if len(sys.argv) < 2:
         sys.exit("usage: weft_worker COMMAND [ARGS...]")
     # Python put this folder first, where its modules would hide the standard library's.

@@ -201,6 +201,11 @@ void Arguments::after_dashes(const char* name, std::vector<std::string>& target,
          &target});
 }
 
+void Arguments::the_rest(const char* name, std::vector<std::string>& target, const char* help) {
+    parser_->app.prefix_command();
+    positional(name, target, help);
+}
+
 void Arguments::exclusive(std::initializer_list<const char*> names) {
     for (const auto* first = names.begin(); first != names.end(); ++first) {
         for (const auto* second = first + 1; second != names.end(); ++second) {
@@ -222,6 +227,10 @@ std::vector<std::string> Arguments::read_options() {
 
 void Arguments::parse() {
     std::vector<std::string> words = read_options();
+    if (parser_->app.get_prefix_command() && !words.empty() && words.front() != "--") {
+        parser_->refuse_option(words.front());
+        words.insert(words.begin(), "--");
+    }
     const auto dashes = std::ranges::find(words, "--");
     for (const auto& word : std::span(words.begin(), dashes)) parser_->refuse_option(word);
     if (dashes != words.end()) {

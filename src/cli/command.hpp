@@ -92,6 +92,8 @@ public:
                     Presence presence = Presence::optional);
     // Takes the words that follow `--`, which would otherwise be positional like the rest.
     void after_dashes(const char* name, std::vector<std::string>& target, const char* help);
+    // The only positional: all from the first word that is no option, later options too.
+    void the_rest(const char* name, std::vector<std::string>& target, const char* help);
     // Refuses more than one of these options, which are named as in "--json".
     void exclusive(std::initializer_list<const char*> names);
 

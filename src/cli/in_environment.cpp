@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/environment_edit.hpp"
 #include "cli/installed.hpp"
-#include "env/lock.hpp"
 
 namespace weft::cli {
 
@@ -40,6 +40,20 @@ std::vector<store::Install> some_installs(Context& context, const spec::Spec& wa
 
 store::Install one_install(Context& context, const spec::Spec& wanted, const std::string& advice) {
     return only_install(some_installs(context, wanted), wanted, advice);
+}
+
+std::vector<env::Root> manifest_roots(Context& context, const env::Lock& lock) {
+    std::vector<env::Root> roots;
+    const env::RootFinder finder(lock.roots);
+    for (const env::Group& group : groups_in(context)) {
+        for (const env::Wanted& wanted : group.specs) {
+            const env::Root* locked = finder.find(group, wanted);
+            roots.push_back(locked != nullptr ? *locked : env::Root{wanted.spec, group.name});
+        }
+    }
+    for (const auto& [folder, theirs] : lock.included)
+        roots.insert(roots.end(), theirs.begin(), theirs.end());
+    return roots;
 }
 
 std::vector<env::Root> explicit_roots(const env::Environment& environment,

@@ -8,7 +8,7 @@
 
 #include "cli/context.hpp"
 #include "env/environment.hpp"
-#include "env/roots.hpp"
+#include "env/lock.hpp"
 #include "store/store.hpp"
 
 namespace weft::cli {
@@ -25,6 +25,9 @@ std::vector<store::Install> visible_installs(Context& context);
 std::vector<store::Install> some_installs(Context& context, const spec::Spec& wanted);
 store::Install one_install(Context& context, const spec::Spec& wanted,
                            const std::string& advice = {});
+
+// Each spec of the manifest, with no node unless `lock` has it; then the included roots.
+std::vector<env::Root> manifest_roots(Context& context, const env::Lock& lock);
 
 // Those of `roots` that are in no group with `explicit: false`.
 std::vector<env::Root> explicit_roots(const env::Environment& environment,

@@ -10,7 +10,6 @@
 #include "spec/json.hpp"
 
 namespace weft::cli {
-namespace {
 
 std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
                                          const SolveOptions& options) {
@@ -46,8 +45,6 @@ std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spe
     solver.review(solved);
     return solutions;
 }
-
-}  // namespace
 
 void warn_of_passed_over(const solve::Problem& problem, const solve::Solution& solution) {
     for (const why::Notice& notice : why::passed_over(problem, solution)) warn(notice_text(notice));

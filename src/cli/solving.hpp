@@ -33,8 +33,11 @@ void warn_of_passed_over(const solve::Problem& problem, const solve::Solution& s
 // Whether a word of the command line names a spec.json.
 bool is_spec_file(const std::string& word);
 
-// Solves the specs in `words`, which may also be spec.json files, and prints the warnings. There
-// is one solution, or one a spec under `unify: false`. Throws an Error where there is none.
+// Prints the warnings. There is one solution, or one a root under `unify: false`. Throws an Error
+// where there is none.
+std::vector<solve::Solution> solve_roots(Context& context, std::vector<spec::Spec> roots,
+                                         const SolveOptions& options);
+// The same for the specs in `words`, which may also be spec.json files.
 std::vector<solve::Solution> solve_specs(Context& context, const std::vector<std::string>& words,
                                          const SolveOptions& options);
 

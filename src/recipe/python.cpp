@@ -2,59 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
-#include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/process.hpp"
-#include "base/text.hpp"
+#include "recipe/interpreter.hpp"
 
 namespace weft::recipe {
-namespace {
-
-// Version managers put shell scripts first on PATH, which take a tenth of a second to start.
-bool is_script(const fs::path& program) {
-    std::string start;
-    open_to_read(program).read_some(start);
-    return start.starts_with("#!");
-}
-
-std::vector<fs::path> candidates(const Layout& layout) {
-    const auto search_path = get_env("PATH").value_or("") + ":/usr/bin";
-    std::vector<fs::path> found;
-    if (const auto own = which(layout.own_python().string())) found.push_back(*own);
-    for (const auto* name : {"python3", "python3.14", "python3.13", "python3.12", "python3.11",
-                             "python3.10", "python3.9"}) {
-        for (const auto folder : split(search_path, ':')) {
-            if (auto program = which(name, folder)) found.push_back(fs::absolute(*program));
-        }
-    }
-    std::stable_partition(found.begin(), found.end(),
-                          [](const fs::path& each) { return !is_script(each); });
-    return found;
-}
-
-std::string choose_interpreter(const Layout& layout) {
-    if (const auto chosen = get_env("WEFT_PYTHON")) {
-        if (const auto program = which(*chosen)) return fs::absolute(*program).string();
-        throw Error("WEFT_PYTHON is " + *chosen + ", which is not a program",
-                    "name a Python, 3.9 or later, or unset it");
-    }
-    // A script leads to the program behind it. Some builds of Python lack ctypes.
-    constexpr auto probe =
-        "import sys, _ctypes; sys.version_info < (3, 9) or print(sys.executable)";
-    for (const auto& program : candidates(layout)) {
-        const auto result = capture({.argv = {program.string(), "-I", "-S", "-c", probe}});
-        if (result.status.ok() && !trim(result.out).empty()) return std::string(trim(result.out));
-    }
-    throw Error("recipes need Python 3.9 or later, with ctypes, and there is none on PATH",
-                "install one, or name it in WEFT_PYTHON");
-}
-
-}  // namespace
 
 const std::string& Python::interpreter() const {
-    if (interpreter_.empty()) interpreter_ = choose_interpreter(layout_);
+    if (interpreter_.empty()) {
+        const std::string search_path = layout_.own_python().parent_path().string() + ":" +
+                                        get_env("PATH").value_or("") + ":/usr/bin";
+        interpreter_ = choose_interpreter(get_env("WEFT_PYTHON"), search_path);
+    }
     return interpreter_;
 }
 

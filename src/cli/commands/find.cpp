@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
-#include "cli/environment_edit.hpp"
 #include "cli/environments.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/install_listing.hpp"
@@ -74,16 +73,7 @@ Installs search(Context& context, const std::vector<std::string>& words, const F
 
 // Each spec of the manifest, and whether it is locked and installed.
 std::string roots_text(Context& context, const env::Lock& lock, std::size_t hash_length) {
-    std::vector<env::Root> roots;
-    const env::RootFinder finder(lock.roots);
-    for (const env::Group& group : groups_in(context)) {
-        for (const env::Wanted& wanted : group.specs) {
-            const env::Root* locked = finder.find(group, wanted);
-            roots.push_back(locked != nullptr ? *locked : env::Root{wanted.spec});
-        }
-    }
-    for (const auto& [folder, theirs] : lock.included)
-        roots.insert(roots.end(), theirs.begin(), theirs.end());
+    const std::vector<env::Root> roots = manifest_roots(context, lock);
     std::string text = fmt::format("==> In environment {}\n==> {}\n",
                                    environment_name(context, context.required_environment().folder),
                                    plural(roots.size(), "root spec"));
