@@ -28,7 +28,8 @@ struct Usage {
     double seconds_waited = 0;  // for slots
 };
 
-constexpr const char* queued_phase = "queued";  // on a cluster
+constexpr const char* queued_phase = "queued";         // on a cluster
+constexpr const char* waiting_phase = "waiting for ";  // and then who holds the lock
 
 // What a task has to tell since it was last asked.
 struct News {
@@ -78,6 +79,8 @@ public:
     // Readable when there may be room again.
     [[nodiscard]] virtual int room_fd() const = 0;
     [[nodiscard]] virtual Slots slots() const = 0;
+    // How many of them are taken just now, if that can be known.
+    [[nodiscard]] virtual std::optional<int> busy_slots() const { return {}; }
 };
 
 }  // namespace weft::build

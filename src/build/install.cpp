@@ -13,18 +13,23 @@
 #include "build/scheduler.hpp"
 #include "build/slurm/executor.hpp"
 #include "build/stage.hpp"
+#include "build/tracer.hpp"
 #include "store/locks.hpp"
 #include "store/receipt.hpp"
 
 namespace weft::build {
 namespace {
 
-FileLock lock_to_use(const store::Store& store, const std::vector<spec::NodePtr>& nodes) {
-    for (bool told = false;; told = true) {
+FileLock lock_to_use(const store::Store& store, const std::vector<spec::NodePtr>& nodes,
+                     Timeline* timeline) {
+    std::optional<Timeline::Span> wait;
+    while (true) {
         if (auto lock = store::try_lock_to_use(store, nodes)) return std::move(*lock);
-        if (!told)
-            info("waiting for " + store::who_changes(store, nodes) +
-                 " to finish an uninstall or a rebuild");
+        if (!wait) {
+            const std::string waiting = waiting_phase + store::who_changes(store, nodes);
+            wait.emplace(timeline, waiting);
+            info(waiting + " to finish an uninstall or a rebuild");
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
 }
@@ -101,7 +106,8 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
              const InstallOptions& options) {
     require_plain_path(store.root(), "config:install_tree:root");
     const auto involved = spec::postorder(roots);
-    auto in_use = lock_to_use(store, involved);
+    auto in_use = lock_to_use(store, involved, options.timeline);
+    std::optional<Timeline::Span> planning(std::in_place, options.timeline, "plan");
     recover_replaced(involved, store);
     const auto replaced = to_replace(roots, store, options, in_use);
     Binaries binaries(options.binaries, roots, wanted_from_source(roots, replaced, options),
@@ -132,14 +138,21 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
             std::make_unique<LocalExecutor>(to_build, worker, store, inspector, std::move(local));
     }
 
+    planning.reset();
+
     const Interrupts interrupts;
     Outcome outcome;
     {
+        const Timeline::Span span(options.timeline, "install");
         Display display(plan, store, options.verbose);
-        outcome = carry_out(plan, store, *executor, History(store.root(), options.upstreams),
-                            display, interrupts, options.fail_fast, [&](const spec::NodePtr& node) {
-                                return binaries.unpack(node, store);
-                            });
+        std::optional<Tracer> tracer;
+        if (options.timeline != nullptr)
+            tracer.emplace(*options.timeline, plan, *executor, display);
+        Observer& observer = tracer ? static_cast<Observer&>(*tracer) : display;
+        outcome =
+            carry_out(plan, store, *executor, History(store.root(), options.upstreams), observer,
+                      interrupts, options.fail_fast,
+                      [&](const spec::NodePtr& node) { return binaries.unpack(node, store); });
     }
     executor.reset();  // it cancels its jobs, before a signal that was held back ends weft
     std::erase_if(to_build, [&](const spec::NodePtr& node) {

@@ -12,6 +12,8 @@
 
 namespace weft::build {
 
+class Timeline;
+
 struct SlurmOptions {
     config::Slurm settings;
     std::vector<std::string>
@@ -34,6 +36,7 @@ struct InstallOptions {
     std::vector<spec::NodePtr>* built = nullptr;
     InspectorOptions inspector;
     std::optional<SlurmOptions> slurm;  // to build in jobs, and only download here
+    Timeline* timeline = nullptr;       // for --trace
 };
 
 // Throws an Error, after doing all that could be done, if a package failed. A signal to stop ends

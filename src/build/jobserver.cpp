@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,6 +27,12 @@ Jobserver::Jobserver(int jobs) : jobs_(jobs), pipe_(Pipe::open()) {
     }
     ours_ = open_file(fmt::format("/proc/self/fd/{}", pipe_.read.get()), O_RDONLY | O_NONBLOCK);
     put(jobs);
+}
+
+int Jobserver::taken() const {
+    int left = jobs_;
+    ::ioctl(ours_.get(), FIONREAD, &left);
+    return std::max(jobs_ - left, 0);
 }
 
 Jobserver::Token Jobserver::try_take() {

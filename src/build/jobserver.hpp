@@ -51,6 +51,7 @@ public:
     Jobserver& operator=(const Jobserver&) = delete;
 
     [[nodiscard]] int jobs() const { return jobs_; }
+    [[nodiscard]] int taken() const;                           // by weft and by the makes
     [[nodiscard]] Token try_take();                            // null if no slot is free
     [[nodiscard]] int poll_fd() const { return ours_.get(); }  // readable when one may be
 

@@ -42,6 +42,7 @@ public:
     std::unique_ptr<Task> try_build(const spec::NodePtr& node, const FileLock& lock) override;
     [[nodiscard]] int room_fd() const override { return jobserver_.poll_fd(); }
     [[nodiscard]] Slots slots() const override { return {.each = jobserver_.jobs()}; }
+    [[nodiscard]] std::optional<int> busy_slots() const override { return jobserver_.taken(); }
 
 private:
     class Build;

@@ -189,7 +189,7 @@ private:
             if (!step.lock) {
                 step.patience.refused();
                 return display_.update(
-                    i, {.phases = {"waiting for " + store::who_makes(store_, *node)}});
+                    i, {.phases = {waiting_phase + store::who_makes(store_, *node)}});
             }
             display_.pause(i);
         }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "spec/format.hpp"
 
 namespace weft::cli {
 namespace {
@@ -77,15 +79,14 @@ std::string colours_of(spec::DepTypes types) {
     return join(colours, ":");
 }
 
-// A spec.json from elsewhere can hold any name.
-std::string dot_string(std::string_view text) {
-    return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
-}
-
 }  // namespace
 
 std::string draw_text(const Diagram& diagram, const Terminal& terminal) {
     return Outline(diagram, terminal).str();
+}
+
+std::string dot_string(std::string_view text) {
+    return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
 }
 
 std::string draw_dot(const Diagram& diagram, bool show_types) {
@@ -105,6 +106,31 @@ std::string draw_dot(const Diagram& diagram, bool show_types) {
         }
     }
     return text + "}\n";
+}
+
+std::string diagram_json(const Diagram& diagram) {
+    using nlohmann::ordered_json;
+    auto roots = ordered_json::array();
+    auto nodes = ordered_json::array();
+    auto edges = ordered_json::array();
+    for (const std::size_t root : diagram.roots) roots.push_back(diagram.boxes[root].id);
+    for (const Diagram::Box& box : diagram.boxes) {
+        ordered_json node{{"id", box.id}, {"name", box.node ? box.node->name : box.label}};
+        if (box.node) {
+            node["version"] = box.node->version.str();
+            node["spec"] = spec::format(*box.node, spec::display_format);
+        }
+        if (box.availability) node["state"] = state_name(*box.availability);
+        nodes.push_back(std::move(node));
+        for (const Diagram::Arrow& arrow : box.arrows) {
+            edges.push_back({{"from", box.id},
+                             {"to", diagram.boxes[arrow.to].id},
+                             {"types", spec::deptype_names(arrow.types)},
+                             {"virtuals", split(arrow.virtuals, ',')}});
+        }
+    }
+    const ordered_json document{{"roots", roots}, {"nodes", nodes}, {"edges", edges}};
+    return document.dump(-1, ' ', false, ordered_json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace weft::cli

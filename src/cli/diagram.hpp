@@ -1,11 +1,13 @@
-// A dependency graph reduced to labels and arrows, and the two ways to draw one.
+// A dependency graph reduced to labels and arrows, and the plain ways to write one.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/terminal.hpp"
-#include "spec/spec.hpp"
+#include "cli/availability.hpp"
+#include "spec/node.hpp"
 
 namespace weft::cli {
 
@@ -20,6 +22,8 @@ struct Diagram {
         std::string label;
         std::string nickname;  // the shortest text that tells it from the others
         std::vector<Arrow> arrows;
+        spec::NodePtr node;  // null if nothing was solved
+        std::optional<Availability> availability;
     };
 
     std::vector<Box> boxes;
@@ -33,5 +37,11 @@ std::string draw_text(const Diagram& diagram, const Terminal& terminal);
 
 // For Graphviz. With `show_types`, an arrow's colours are its dependency types.
 std::string draw_dot(const Diagram& diagram, bool show_types);
+
+// In quotes, for Graphviz. A spec.json from elsewhere can hold any name.
+std::string dot_string(std::string_view text);
+
+// Roots, nodes and edges, on one line.
+std::string diagram_json(const Diagram& diagram);
 
 }  // namespace weft::cli

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from fetching import INSTALL, Origin, Server, installed, sha256, tar
 from slurm_cluster import slurm  # noqa: F401
+from tracing import Trace
 
 # A build notes where it runs, and then waits for as long as the test holds it.
 RECIPE = """
@@ -458,3 +459,14 @@ def test_cached_packages_are_unpacked_here_and_jobs_build_on_them(site, tmp_path
     site.finish(site.start("top"))
     assert [build.name for build in site.builds("built") if build.job != "-"] == ["base", "top"]
     assert site.names_installed() == ["base", "middle", "top"]
+
+
+def test_a_trace_has_the_queue_and_the_phases_of_jobs(site, tmp_path):
+    site.add("low", large=True)
+    site.add("high", "low")
+    site.finish(site.start("--trace", tmp_path / "trace", "high"))
+    trace = Trace(tmp_path / "trace")
+    for name in ("low", "high"):
+        assert [each.name for each in trace[name]] == ["queued", f"build {name}"]
+        assert trace[name][1].inside[-1].name == "install"
+    assert trace["low"][1].end < trace["high"][1].start and trace.slots == []

@@ -215,7 +215,7 @@ bool SlurmExecutor::should_wait_for_more(const std::vector<std::size_t>& batch) 
 bool SlurmExecutor::is_left_to_us(Parcel& parcel) {
     const Step& step = plan_[parcel.step];
     if (!store::try_lock_to_make(store_, *step.node)) {
-        parcel.news.phases.push_back("waiting for " + store::who_makes(store_, *step.node));
+        parcel.news.phases.push_back(waiting_phase + store::who_makes(store_, *step.node));
         parcel.next_look = Clock::now() + between_looks;
         return false;
     }

@@ -8,9 +8,12 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/diagram.hpp"
+#include "cli/environment_edit.hpp"
 #include "cli/installed.hpp"
 #include "cli/listing.hpp"
+#include "cli/picture.hpp"
 #include "cli/solving.hpp"
+#include "env/environment.hpp"
 #include "recipe/index.hpp"
 
 namespace weft::cli {
@@ -52,7 +55,8 @@ Diagram concrete_diagram(const std::vector<spec::NodePtr>& roots, spec::DepTypes
     Boxes boxes(diagram);
     for (const spec::NodePtr& root : roots) boxes.add_root(root->hash);
     for (const spec::NodePtr& node : nodes) {
-        Diagram::Box box{node->hash, label_of(*node), node->name};
+        Diagram::Box box{
+            .id = node->hash, .label = label_of(*node), .nickname = node->name, .node = node};
         if (hashes_called[box.label].size() > 1) box.label += "/" + node->hash.substr(0, 7);
         if (hashes_called[node->name].size() > 1) box.nickname = box.label;
         for (const spec::Dependency& edge : node->dependencies) {
@@ -66,11 +70,11 @@ Diagram concrete_diagram(const std::vector<spec::NodePtr>& roots, spec::DepTypes
 }
 
 // Every dependency under any condition. A virtual stands for each of its providers.
-Diagram static_diagram(const std::vector<std::string>& words, spec::DepTypes types,
+Diagram static_diagram(const std::vector<spec::Spec>& roots, spec::DepTypes types,
                        const recipe::Index& index) {
     Diagram diagram;
     Boxes boxes(diagram);
-    for (const spec::Spec& root : spec::Spec::parse_arguments(words)) {
+    for (const spec::Spec& root : roots) {
         const std::vector<std::string_view> providers = index.providers(root.name);
         for (const std::string_view name : providers) boxes.add_root(std::string(name));
         if (providers.empty()) boxes.add_root(std::string(index.get(root.name).name));
@@ -122,38 +126,78 @@ std::vector<spec::NodePtr> installed_roots(const std::vector<std::string>& words
     return roots;
 }
 
+// Without words, the environment's.
+std::vector<spec::Spec> unsolved_roots(const std::vector<std::string>& words, Context& context) {
+    if (!words.empty()) return spec::Spec::parse_arguments(words);
+    std::vector<spec::Spec> roots;
+    for (const env::Group& group : groups_in(context)) {
+        for (const env::Wanted& wanted : group.specs) roots.push_back(wanted.spec);
+    }
+    return roots;
+}
+
+// Likewise. What the environment has not locked is solved, but the lock is not written.
+std::vector<spec::NodePtr> solved_roots(const std::vector<std::string>& words, Context& context,
+                                        const SolveOptions& options) {
+    if (!words.empty()) return concretize(context, words, options);
+    auto lock = env::Lock::read(context.required_environment().lock_file());
+    return env::nodes_of(completed(context, groups_in(context), std::move(lock), options).all());
+}
+
 int run_graph(Arguments& args, Context& context) {
     bool ascii = false;
     bool dot = false;
+    bool svg = false;
     bool is_static = false;
     bool colour = false;
     bool installed = false;
     std::string deptypes = "all";
     SolveOptions options;
     std::vector<std::string> words;
+    args.example("weft graph --svg openmpi > openmpi.svg");
     args.example("weft graph --dot openmpi | dot -Tpdf -o openmpi.pdf");
     args.flag("-a,--ascii", ascii, "draw in text (default); -> marks what is drawn elsewhere");
     args.flag("-d,--dot", dot, "write for Graphviz");
-    args.flag("-s,--static", is_static, "every possible dependency, unsolved; implies --dot");
+    args.flag("--svg", svg,
+              "draw with Graphviz what is installed, cached, external or to be built");
+    args.flag("--json", options.json, "print the nodes, with those states, and the edges");
+    args.flag("-s,--static", is_static, "every possible dependency, unsolved; by default as --dot");
     args.flag("-c,--color", colour, "with --dot, colour each edge by its dependency types");
     args.flag("-i,--installed", installed, "draw the installs that match, or all");
     args.option("--deptype", "TYPES", deptypes, "follow only these, such as link,run");
-    args.exclusive({"--ascii", "--dot"});
+    args.exclusive({"--ascii", "--dot", "--svg", "--json"});
     args.exclusive({"--static", "--installed"});
     add_solve_options(args, options);
-    args.positional("SPEC", words, "what to draw");
+    args.positional("SPEC", words, "what to draw; in an environment, by default its specs");
     args.parse();
-    dot = dot || (is_static && !ascii);
+    dot = dot || (is_static && !ascii && !svg && !options.json);
     if (colour && !dot) throw args.misuse("--color needs --dot");
-    if (words.empty() && !installed) throw args.misuse("name a package to draw");
+    if (words.empty() && !installed && context.environment() == nullptr)
+        throw args.misuse("name a package to draw");
 
     const spec::DepTypes types = parse_types(deptypes, args);
-    const Diagram diagram =
-        is_static ? static_diagram(words, types, context.index())
-                  : concrete_diagram(installed ? installed_roots(words, types, context.store())
-                                               : concretize(context, words, options),
-                                     types);
-    fmt::print("{}", dot ? draw_dot(diagram, colour) : draw_text(diagram, Terminal::of(1)));
+    const auto graphviz = svg ? find_dot() : std::filesystem::path();
+    Diagram diagram;
+    if (is_static) {
+        diagram = static_diagram(unsolved_roots(words, context), types, context.index());
+    } else {
+        const auto roots = installed ? installed_roots(words, types, context.store())
+                                     : solved_roots(words, context, options);
+        diagram = concrete_diagram(roots, types);
+        if (svg || options.json) {
+            const auto availability = availability_below(roots, context);
+            for (Diagram::Box& box : diagram.boxes) box.availability = availability.at(box.id);
+        }
+    }
+    if (words.empty() && diagram.roots.empty()) throw Error("the environment has no specs to draw");
+
+    if (svg) {
+        fmt::print("{}", draw_svg(diagram, graphviz));
+    } else if (options.json) {
+        fmt::print("{}", diagram_json(diagram));
+    } else {
+        fmt::print("{}", dot ? draw_dot(diagram, colour) : draw_text(diagram, Terminal::of(1)));
+    }
     return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "build/timeline.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
@@ -113,6 +114,7 @@ int run_install(Arguments& args, Context& context) {
     std::vector<std::string> files;
     std::string only;
     std::string cache_use;
+    std::optional<std::string> trace;
     bool add = false;
     bool yes = false;
     bool only_locked = false;
@@ -123,6 +125,7 @@ int run_install(Arguments& args, Context& context) {
     args.flag("-v,--verbose", options.verbose, "show the builds' output");
     args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
     args.flag("--slurm", slurm, "build in Slurm jobs, each with -j cores");
+    args.option("--trace", "FILE", trace, "write a timeline that Perfetto opens");
     args.flag("--keep-stage", options.local.keep_stage, "keep the stages of builds that succeed");
     args.flag(
         "--dont-restage", [&] { options.local.restage = false; },
@@ -164,7 +167,10 @@ int run_install(Arguments& args, Context& context) {
     if (only == "dependencies") options.scope = build::Scope::dependencies;
     if (slurm) options.slurm = slurm_options(context, options.local.jobs);
     EnabledModules modules(context);
+    const auto timeline = trace ? std::make_unique<build::Timeline>(*trace) : nullptr;
+    options.timeline = timeline.get();
 
+    std::optional<build::Timeline::Span> span(std::in_place, timeline.get(), "solve");
     std::vector<spec::NodePtr> roots;
     if (in_environment) {
         roots = from_environment(context, spec::Spec::parse_arguments(words),
@@ -175,11 +181,13 @@ int run_install(Arguments& args, Context& context) {
     for (const auto& file : files) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
+    span.reset();
     if (options.overwrite && !yes) confirm_overwriting(context.store(), roots);
     // A spec file alone needs no compilers to be looked for.
     const auto packages =
         words.empty() ? config::read_packages(context.scopes()) : context.packages();
     install_roots(context, roots, packages, solving.tests, std::move(options));
+    span.emplace(timeline.get(), "views and modules");
     if (in_environment) EnvironmentEdit(context).finish();
     modules.add_for(roots);
     return 0;

@@ -1,0 +1,41 @@
+#include "cli/availability.hpp"
+
+#include <array>
+
+#include "build/plan.hpp"
+#include "cache/catalog.hpp"
+#include "cli/context.hpp"
+#include "store/store.hpp"
+
+namespace weft::cli {
+
+std::string_view state_name(Availability availability) {
+    constexpr std::array names{"to_build", "cached",   "installed",
+                               "upstream", "external", "unneeded"};
+    return names.at(static_cast<std::size_t>(availability));
+}
+
+std::map<std::string, Availability> availability_below(const std::vector<spec::NodePtr>& roots,
+                                                       Context& context) {
+    const store::Store& store = context.store();
+    const auto without_building = [&](const spec::Node& node) {
+        if (node.external) return Availability::external;
+        if (store.is_upstream(node)) return Availability::upstream;
+        if (store.has(node)) return Availability::installed;
+        return context.catalog().lists(node) ? Availability::cached : Availability::unneeded;
+    };
+    std::map<std::string, Availability> found;
+    for (const spec::NodePtr& node : spec::postorder(roots))
+        found[node->hash] = without_building(*node);
+
+    const auto needs_no_build = [&](const spec::Node& node) {
+        return found.at(node.hash) != Availability::unneeded;
+    };
+    for (const build::Step& step : build::make_plan(roots, needs_no_build)) {
+        if (step.action == build::Step::Action::build)
+            found[step.node->hash] = Availability::to_build;
+    }
+    return found;
+}
+
+}  // namespace weft::cli
