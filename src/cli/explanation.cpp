@@ -101,9 +101,11 @@ Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& ca
                                       {"changes", listed}},
                                      2));
     }
-    const std::string asked = problem.roots.size() > most_roots
-                                  ? fmt::format("these {} specs together", problem.roots.size())
-                                  : join(texts_of(problem.roots), ", ");
+    std::vector<spec::Spec> roots = problem.roots;
+    for (spec::Spec& root : roots) root.hash = root.hash.substr(0, 7);
+    const std::string asked = roots.size() > most_roots
+                                  ? fmt::format("these {} specs together", roots.size())
+                                  : join(texts_of(roots), ", ");
     return Error("no solution for " + asked +
                      causes_text(causes, problem.catalog, most_lines - 1 - hints.size()),
                  join(hints, "\n   or "));

@@ -40,13 +40,20 @@ void read_api(const config::Value& value, Repository& repository) {
     }
 }
 
-// Where upstream's recipes were before it had an index: in spack-packages, and in Spack itself.
-fs::path unlisted_repository(const fs::path& folder) {
+std::vector<fs::path> unlisted_repositories(const fs::path& folder) {
+    // Where upstream's recipes were before it had an index: in spack-packages, and in Spack itself.
     for (const auto* place :
          {".", "repos/spack_repo/builtin", "repos/builtin", "var/spack/repos/builtin"}) {
-        if (fs::exists(folder / place / "repo.yaml")) return folder / place;
+        if (fs::exists(folder / place / "repo.yaml")) return {folder / place};
     }
-    return folder;
+    // What `repo create` was given.
+    std::vector<fs::path> made;
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder / "spack_repo", ignored)) {
+        if (fs::exists(entry.path() / "repo.yaml")) made.push_back(entry.path());
+    }
+    std::ranges::sort(made);
+    return made.empty() ? std::vector{folder} : made;
 }
 
 }  // namespace
@@ -93,8 +100,12 @@ std::string Repository::package_in(std::string_view folder) const {
 std::vector<Repository> repositories_in(const fs::path& folder) {
     const auto file = folder / "spack-repo-index.yaml";
     const auto text = fs::exists(folder / "repo.yaml") ? std::nullopt : read_file_if_exists(file);
-    if (!text) return {Repository::read(unlisted_repository(folder))};
     std::vector<Repository> repositories;
+    if (!text) {
+        for (const fs::path& root : unlisted_repositories(folder))
+            repositories.push_back(Repository::read(root));
+        return repositories;
+    }
     const auto document = config::parse_yaml(*text, {file});
     for (const auto& path : document.required("repo_index").required("paths").texts()) {
         repositories.push_back(Repository::read(folder / path));

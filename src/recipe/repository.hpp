@@ -25,7 +25,8 @@ struct Repository {
     [[nodiscard]] std::string package_in(std::string_view folder) const;
 };
 
-// The repositories at `folder`: itself, or those that its spack-repo-index.yaml lists.
+// The repositories at `folder`: itself, those that its spack-repo-index.yaml lists, or those in
+// its spack_repo.
 std::vector<Repository> repositories_in(const std::filesystem::path& folder);
 
 // Gives each a namespace of its own. One of API 1 that shares it with a newer one, as upstream's

@@ -321,6 +321,12 @@ def test_a_mistake_in_a_description_is_named_before_any_build(weft, net, old, ne
     assert not (weft.home / "stage").exists()
 
 
+def test_it_says_when_it_knows_no_library(weft, repo):
+    repo.add("plain", "version('1.0')\nhas_code = False", base="BundlePackage")
+    weft("install", "plain")
+    assert "checks only how they are linked" in weft("doctor", "plain").stderr
+
+
 def test_what_matches_nothing_is_an_error(weft, net):
     assert "nothing is installed" in weft("doctor", status=1).stderr
     for name in ("zlib", "net", "ucx", "nccl@0"):

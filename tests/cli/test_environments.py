@@ -198,6 +198,15 @@ def test_roots_that_clash_are_solved_unless_all_must_unify(environment, unify, f
     assert not strict.lock.exists()
 
 
+def test_a_refusal_names_locked_roots_by_short_hashes(environment):
+    env = environment("specs: [app ^lib@1.0]\nconcretizer: {unify: true}\n")
+    env("concretize")
+    (locked,) = env.locked().values()
+    env("add", "lib@2.0")
+    said = env("concretize", status=1).stderr
+    assert f"/{locked[:7]}" in said and locked not in said
+
+
 def test_the_lock_does_not_depend_on_how_many_solve_at_once(weft, environment):
     env = environment("""
         specs: [matrix: [[app, peer], ["@1.0", "@2.0"], [+fast, ~fast], [^lib@1.0, ^lib@2.0]]]

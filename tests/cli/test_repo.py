@@ -213,3 +213,10 @@ def test_upstream_is_added_at_its_release_and_moves_to_the_next(weft, origin):
     assert (namespaces(weft), version(weft)) == (["builtin", "weft"], "1")
     weft("repo", "update")
     assert version(weft) == "2"
+
+
+def test_the_folder_that_create_was_given_can_be_added(weft, tmp_path):
+    for namespace in ("site", "lab"):
+        weft("repo", "create", tmp_path / "recipes", namespace)
+    weft("repo", "add", tmp_path / "recipes")
+    assert weft("repo", "list", "--namespaces").stdout.split()[:2] == ["lab", "site"]

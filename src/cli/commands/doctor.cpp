@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/doctor_output.hpp"
@@ -115,6 +116,10 @@ int run_doctor(Arguments& args, Context& context) {
     if (json) {
         fmt::print("{}\n", diagnosis_json(diagnosis, outcomes));
     } else {
+        if (diagnosis.reports.empty())
+            info(
+                "The doctor knows none of these as a communication library, so it checks only how "
+                "they are linked");
         print_findings(diagnosis.findings);
     }
     const auto errors = std::ranges::count(diagnosis.findings, doctor::Finding::Severity::error,
