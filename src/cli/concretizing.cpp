@@ -63,7 +63,7 @@ private:
                                         const std::vector<spec::NodePtr>& kept) {
         for (const spec::NodePtr& node : kept) {
             specs.push_back({.name = node->name, .hash = node->hash});
-            origins.push_back({"locked; `weft concretize -f` solves all afresh"});
+            origins.push_back({solve::locked_label});
         }
         if (solver_.problem().concretizer.unify_when_possible)
             return solver_.in_rounds(specs, origins);

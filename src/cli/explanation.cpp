@@ -18,6 +18,10 @@ constexpr std::size_t most_rejected = 3;  // under one cause
 constexpr std::size_t most_roots = 4;
 constexpr std::size_t widest_column = 64;
 
+void shorten_hashes(std::vector<spec::Spec>& specs) {
+    for (spec::Spec& each : specs) each.hash = each.hash.substr(0, 7);
+}
+
 std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
     std::vector<std::string> texts;
     texts.reserve(specs.size());
@@ -102,12 +106,14 @@ Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& ca
                                      2));
     }
     std::vector<spec::Spec> roots = problem.roots;
-    for (spec::Spec& root : roots) root.hash = root.hash.substr(0, 7);
+    std::vector<solve::Cause> shown = causes;
+    shorten_hashes(roots);
+    for (solve::Cause& cause : shown) shorten_hashes(cause.objects);
     const std::string asked = roots.size() > most_roots
                                   ? fmt::format("these {} specs together", roots.size())
                                   : join(texts_of(roots), ", ");
     return Error("no solution for " + asked +
-                     causes_text(causes, problem.catalog, most_lines - 1 - hints.size()),
+                     causes_text(shown, problem.catalog, most_lines - 1 - hints.size()),
                  join(hints, "\n   or "));
 }
 

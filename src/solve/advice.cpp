@@ -132,7 +132,8 @@ private:
         for (const Cause& cause : causes) add_sticky_edit(cause, edits);
         // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
         for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
-            if (cause->kind == Cause::Kind::request) add_request_edits(*cause, edits);
+            if (cause->kind == Cause::Kind::request && cause->origin.file != locked_label)
+                add_request_edits(*cause, edits);
         }
         for (const Cause& cause : causes) add_setting_edit(cause, edits);
         for (const Cause& cause : causes) {

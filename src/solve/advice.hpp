@@ -5,6 +5,10 @@
 
 namespace weft::solve {
 
+// The origin of a root that an environment has locked. Nobody typed its hash, so nobody can drop
+// it.
+constexpr const char* locked_label = "locked; `weft concretize -f` solves all afresh";
+
 struct Change {
     std::string text;  // "change ^ucx~cuda to ^ucx+cuda"
     // The problem afterwards.

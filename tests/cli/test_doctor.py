@@ -322,7 +322,7 @@ def test_a_mistake_in_a_description_is_named_before_any_build(weft, net, old, ne
 
 
 def test_it_says_when_it_knows_no_library(weft, repo):
-    repo.add("plain", "version('1.0')\nhas_code = False", base="BundlePackage")
+    repo.add("plain", "has_code = False\nversion('1')\ndef install(s, _, to): touch(to.made)")
     weft("install", "plain")
     assert "checks only how they are linked" in weft("doctor", "plain").stderr
 

@@ -204,7 +204,7 @@ def test_a_refusal_names_locked_roots_by_short_hashes(environment):
     (locked,) = env.locked().values()
     env("add", "lib@2.0")
     said = env("concretize", status=1).stderr
-    assert f"/{locked[:7]}" in said and locked not in said
+    assert f"/{locked[:7]}" in said and locked not in said and "drop /" not in said
 
 
 def test_the_lock_does_not_depend_on_how_many_solve_at_once(weft, environment):

@@ -40,7 +40,7 @@ def test_every_command_has_help_with_an_example(weft):
         ),
         ("compiler list --scope", "--scope"),
         ("arch -o", "`weft` has no command 'arch', which Spack has\nhint: `weft host`"),
-        ("env mv a b", "`weft env` has no command 'mv', which Spack has\nhint: use `weft env"),
+        ("env mv a b", "`weft env` has no command 'mv', which Spack has\nhint: rename the"),
         ("verify libraries", "which Spack has\nhint: `weft doctor"),
         ("-k install", "`weft` has no option '-k', which Spack has\nhint: TLS"),
         ("env list -q", "unknown option '-q'\nhint: -q goes right after `weft`"),

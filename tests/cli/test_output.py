@@ -58,7 +58,9 @@ def test_colour_is_for_terminals_that_want_it(weft):
 
 
 def test_the_choice_of_colour_does_not_reach_builds(weft, repo):
-    repo.add("app", RECIPE.replace('"said by the build"', "sorted(os.environ)"))
+    repo.add(
+        "app", RECIPE.replace('"said by the build"', "sorted(os.environ)"), imports="import os"
+    )
     result = weft("--color=always", "-v", "install", "app")
     assert "\033[" in result.stdout and "'PATH'" in result.stderr
     assert "CLICOLOR_FORCE" not in result.stderr

@@ -74,7 +74,15 @@ def mixed(site):
     builder.use(repo, embedded=False)
     builder("install", "packed")
     cache = builder.home / "binaries"
-    builder("buildcache", "push", "--unsigned", "--update-index", cache, "packed")
+    builder(
+        "buildcache",
+        "push",
+        "--unsigned",
+        "--update-index",
+        "--without-build-dependencies",
+        cache,
+        "packed",
+    )
     builder("uninstall", "-y", "packed", "packer")
 
     user = Weft(builder.home.with_name("user"))
