@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any, Literal, Union
+from typing import Any, Literal, NoReturn, Union
 
 import spack.spec
 from spack import deptypes
@@ -181,6 +181,17 @@ class Node:
     def to_json(self) -> str:
         """A spec.json, which `weft install` takes."""
         return self._inner.to_json()
+
+    __iter__ = None  # or Python would try self[0]
+
+    def __copy__(self) -> Node:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Node:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Node cannot be pickled; pass on its hash, or its to_json()")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.hash == other.hash

@@ -38,12 +38,11 @@ class Program:
             ) from None
         if result.returncode != 0:
             raise Error(f"{program} gave no answer, and ended with status {result.returncode}")
-        refusal, _, last = result.stdout.rstrip().rpartition(b"\n")
-        answer = json.loads(last)
+        answer = json.loads(result.stdout)
         if "error" not in answer:
             return answer
-        if refusal:
-            raise _no_solution(answer, json.loads(refusal))
+        if "refusal" in answer:
+            raise _no_solution(answer, answer["refusal"])
         raise Error(answer["error"], answer["hint"])
 
 

@@ -69,7 +69,7 @@ Timeline::Details Tracer::identity(std::size_t step) const {
     const spec::Node& node = *plan_[step].node;
     return {{"package", node.name},
             {"hash", node.hash},
-            {"spec", spec::format(node, spec::display_format)}};
+            {"spec", fit_to_show(spec::format(node, spec::display_format))}};
 }
 
 // Made when first needed, so that the tracks fall in the order of the work.
@@ -120,7 +120,8 @@ void Tracer::end_work(Row& row) {
 void Tracer::conclude(std::size_t step, const std::string& result, std::string_view reason) {
     Row& row = rows_[step];
     row.results["result"] = result;
-    if (!reason.empty()) row.results["reason"] = fit_to_show(reason);
+    // Further lines quote commands and recipes, and a trace is made to be passed on.
+    if (!reason.empty()) row.results["reason"] = fit_to_show(reason.substr(0, reason.find('\n')));
     if (row.work != Work::none) return end_work(row);
     row.results.merge(identity(step));
     timeline_.mark(track_of(step), result, std::exchange(row.results, {}));

@@ -6,6 +6,7 @@
 
 #include "cli/context.hpp"
 #include "cli/environments.hpp"
+#include "cli/explanation.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/recipe_json.hpp"
@@ -61,11 +62,8 @@ Message solve_answer(const Message& question, Context& context) {
 
 Message find_answer(const spec::Spec& wanted, Context& context) {
     auto installs = context.store().matching(wanted);
-    if (const env::Environment* environment = context.environment()) {
-        const Hashes locked = hashes_below(env::read_lock(environment->lock_file()));
-        std::erase_if(installs,
-                      [&](const auto& each) { return !locked.contains(each.node->hash); });
-    }
+    if (const env::Environment* environment = context.environment())
+        keep_below(env::read_lock(environment->lock_file()), installs);
     sort_installs(installs);
     std::vector<spec::NodePtr> nodes;
     nodes.reserve(installs.size());
@@ -120,6 +118,10 @@ std::string answer_to(std::string_view question, Context& context) {
     Message answer;
     try {
         answer = answer_of(Message::parse(question), context);
+    } catch (const Refusal& error) {
+        answer = {{"error", error.what()},
+                  {"hint", error.hint()},
+                  {"refusal", Message::parse(error.json)}};
     } catch (const Error& error) {
         answer = {{"error", error.what()}, {"hint", error.hint()}};
     } catch (const Message::exception& error) {

@@ -18,22 +18,25 @@ std::string_view state_name(Availability availability) {
 std::map<std::string, Availability> availability_below(const std::vector<spec::NodePtr>& roots,
                                                        Context& context) {
     const store::Store& store = context.store();
-    const auto without_building = [&](const spec::Node& node) {
+    const auto as_it_is = [&](const spec::Node& node) {
         if (node.external) return Availability::external;
         if (store.is_upstream(node)) return Availability::upstream;
-        if (store.has(node)) return Availability::installed;
-        return context.catalog().lists(node) ? Availability::cached : Availability::unneeded;
+        return store.has(node) ? Availability::installed : Availability::unneeded;
     };
     std::map<std::string, Availability> found;
-    for (const spec::NodePtr& node : spec::postorder(roots))
-        found[node->hash] = without_building(*node);
+    for (const spec::NodePtr& node : spec::postorder(roots)) found[node->hash] = as_it_is(*node);
 
-    const auto needs_no_build = [&](const spec::Node& node) {
+    const auto is_there = [&](const spec::Node& node) {
         return found.at(node.hash) != Availability::unneeded;
     };
-    for (const build::Step& step : build::make_plan(roots, needs_no_build)) {
+    const build::Cached cached{
+        [&](const spec::Node& node) { return context.catalog().lists(node); }};
+    for (const build::Step& step :
+         build::make_plan(roots, is_there, build::Scope::everything, cached)) {
         if (step.action == build::Step::Action::build)
             found[step.node->hash] = Availability::to_build;
+        if (step.action == build::Step::Action::unpack)
+            found[step.node->hash] = Availability::cached;
     }
     return found;
 }

@@ -9,10 +9,12 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/install.hpp"
+#include "cli/explanation.hpp"
 #include "cli/solving_apart.hpp"
 #include "cli/why_output.hpp"
 #include "config/settings.hpp"
 #include "recipe/index.hpp"
+#include "solve/advice.hpp"
 
 namespace weft::cli {
 namespace {
@@ -89,6 +91,7 @@ private:
                 solved.nodes[i] = solver_.insist({specs[i]}, {origins[i]}).roots.front();
             } catch (const Error& error) {
                 if (failed.size() == 1) throw;
+                print_json_of(error);
                 print_error(error.what(), error.hint());
                 if (++refused == most_remarks) break;
             }

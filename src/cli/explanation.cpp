@@ -90,7 +90,7 @@ std::string causes_json(const std::vector<solve::Cause>& causes) {
     return json_text(array_of(causes), 2);
 }
 
-Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json) {
+Refusal refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json) {
     const std::vector<solve::Change> changes = advise(problem, causes);
     std::vector<std::string_view> hints;
     auto listed = Json::array();
@@ -98,13 +98,7 @@ Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& ca
         hints.emplace_back(change.text);
         listed.push_back({{"text", change.text}, {"request", texts_of(change.roots)}});
     }
-    if (json) {
-        fmt::print("{}\n", json_text({{"version", 1},
-                                      {"unsolved", texts_of(problem.roots)},
-                                      {"causes", array_of(causes)},
-                                      {"changes", listed}},
-                                     2));
-    }
+
     std::vector<spec::Spec> roots = problem.roots;
     std::vector<solve::Cause> shown = causes;
     shorten_hashes(roots);
@@ -112,9 +106,22 @@ Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& ca
     const std::string asked = roots.size() > most_roots
                                   ? fmt::format("these {} specs together", roots.size())
                                   : join(texts_of(roots), ", ");
-    return Error("no solution for " + asked +
-                     causes_text(shown, problem.catalog, most_lines - 1 - hints.size()),
-                 join(hints, "\n   or "));
+    Refusal error("no solution for " + asked +
+                      causes_text(shown, problem.catalog, most_lines - 1 - hints.size()),
+                  join(hints, "\n   or "));
+    if (json) {
+        error.json = json_text({{"version", 1},
+                                {"unsolved", texts_of(problem.roots)},
+                                {"causes", array_of(causes)},
+                                {"changes", listed}},
+                               2);
+    }
+    return error;
+}
+
+void print_json_of(const Error& error) {
+    const auto* refused = dynamic_cast<const Refusal*>(&error);
+    if (refused != nullptr && !refused->json.empty()) fmt::print("{}\n", refused->json);
 }
 
 }  // namespace weft::cli

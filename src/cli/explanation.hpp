@@ -16,7 +16,16 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
 // A JSON array.
 std::string causes_json(const std::vector<solve::Cause>& causes);
 
-// Looks for changes that would help. With `json`, also prints it all to standard output.
-Error refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json);
+// It carries its JSON to whoever reports it, since a refusal from a stale index is dropped.
+struct Refusal : Error {
+    using Error::Error;
+    std::string json;  // empty unless it was asked for
+};
+
+// Looks for changes that would help.
+Refusal refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json);
+
+// To standard output, if this is a Refusal that has any.
+void print_json_of(const Error& error);
 
 }  // namespace weft::cli

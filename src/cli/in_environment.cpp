@@ -26,12 +26,16 @@ std::vector<store::Install> visible_installs(Context& context) {
     return installs;
 }
 
+void keep_below(const std::vector<env::Root>& roots, std::vector<store::Install>& installs) {
+    const Hashes locked = hashes_below(roots);
+    std::erase_if(installs, [&](const auto& each) { return !locked.contains(each.node->hash); });
+}
+
 std::vector<store::Install> some_installs(Context& context, const spec::Spec& wanted) {
     auto installs = some_installs(context.store(), wanted);
     const env::Environment* environment = context.environment();
     if (environment == nullptr) return installs;
-    const Hashes locked = hashes_below(env::read_lock(environment->lock_file()));
-    std::erase_if(installs, [&](const auto& each) { return !locked.contains(each.node->hash); });
+    keep_below(env::read_lock(environment->lock_file()), installs);
     if (!installs.empty()) return installs;
     throw Error(fmt::format("no installed package of the environment {} matches {}",
                             environment->name, wanted.str()),

@@ -26,6 +26,9 @@ std::vector<store::Install> some_installs(Context& context, const spec::Spec& wa
 store::Install one_install(Context& context, const spec::Spec& wanted,
                            const std::string& advice = {});
 
+// Drops the installs that are in none of these roots' graphs.
+void keep_below(const std::vector<env::Root>& roots, std::vector<store::Install>& installs);
+
 // Each spec of the manifest, with no node unless `lock` has it; then the included roots.
 std::vector<env::Root> manifest_roots(Context& context, const env::Lock& lock);
 

@@ -114,7 +114,8 @@ std::string tooltip_text(const Diagram& diagram, const Diagram::Box& box) {
     for (const Diagram::Arrow& arrow : box.arrows)
         names.emplace_back(diagram.boxes[arrow.to].nickname);
     if (!names.empty()) lines.push_back("depends on " + join(names, ", "));
-    return join(lines, "\n");
+    // Escaped, it must stay within the 16 kB that dot allows a string.
+    return fmt::format("{:.2500}", join(lines, "\n"));
 }
 
 std::string box_statements(const Diagram& diagram) {

@@ -6,6 +6,7 @@
 #include "base/process.hpp"
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
+#include "cli/explanation.hpp"
 #include "cli/outside.hpp"
 #include "env/environment.hpp"
 
@@ -62,7 +63,12 @@ int run_program(std::vector<std::string> words) {
     // Never destroyed: the process is about to end, which frees a large store or index at once.
     // Static, so that a leak checker can still reach it.
     static Context& context = *new Context(std::move(top.options));
-    return chosen.command.run(*chosen.arguments, context);
+    try {
+        return chosen.command.run(*chosen.arguments, context);
+    } catch (const Refusal& error) {
+        print_json_of(error);
+        throw;
+    }
 }
 
 Usage usage_of(std::vector<std::string> command) {

@@ -15,6 +15,7 @@
 #include "cli/virtuals.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
+#include "recipe/index.hpp"
 
 namespace weft::cli {
 namespace {
@@ -85,8 +86,22 @@ int stage_packages(Arguments& args, Context& context, bool patch) {
 }
 
 std::vector<Staged> stages_matching(Context& context, const spec::Spec& wanted) {
+    auto stages = build::Stage::all(context.settings().build_stage);
+    const auto is_of = [](const build::Stage& stage, std::string_view name) {
+        return stage.path.filename().native().starts_with(name);
+    };
+    // Recipes are read only for a name that no stage and no install has, which may be a virtual's.
+    std::vector<std::string_view> names{wanted.name};
+    const auto is_named = [&](const build::Stage& stage) {
+        return is_of(stage, wanted.name + "-");
+    };
+    if (!stages.empty() && !wanted.name.empty() && std::ranges::none_of(stages, is_named) &&
+        context.store().named(wanted.name).empty())
+        std::ranges::copy(context.index().providers(wanted.name), std::back_inserter(names));
+
     std::vector<Staged> found;
-    for (auto& stage : build::Stage::all(context.settings().build_stage)) {
+    for (auto& stage : stages) {
+        if (std::ranges::none_of(names, [&](auto name) { return is_of(stage, name); })) continue;
         auto node = build::Worker::node_in(stage.path);
         if (node &&
             build::Stage(stage.path.parent_path(), context.store(), *node).path == stage.path &&

@@ -197,6 +197,15 @@ def test_a_virtual_names_the_stages_of_its_providers(weft, repo):
     assert "removed 1 stage" in weft("clean", "mpi").stderr
 
 
+def test_a_stage_is_found_without_recipes_or_the_other_stages(weft, repo):
+    for name in ("steered", "other"):
+        repo.add(name, STEERED, imports="import os")
+        weft("install", "--until", "configure", name)
+    (where(weft, "-s", "other") / "job.json").write_text('{"version": 99}')
+    repo.root.rename(repo.root.with_name("gone"))
+    assert "removed 1 stage" in weft("clean", "steered").stderr
+
+
 def test_stage_into_a_users_folder_adds_only_the_source(weft, patched, tmp_path):
     folder = tmp_path / "mine"
     folder.mkdir()

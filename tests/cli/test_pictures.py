@@ -79,7 +79,6 @@ def mixed(site):
         "push",
         "--unsigned",
         "--update-index",
-        "--without-build-dependencies",
         cache,
         "packed",
     )
@@ -309,3 +308,15 @@ def test_a_trace_that_runs_out_of_room_fails_no_install(mixed, tmp_path):
     said = mixed("install", "--trace", tmp_path / "trace", "here", preexec_fn=limit).stderr
     assert said.count("ends here: File too large") == 1
     assert Trace(tmp_path / "trace")["weft"][0].name == "solve"
+
+
+def test_a_long_spec_is_cut_in_its_tooltip(mixed):
+    picture = Picture(mixed("graph", "--svg", "app", "note=" + "x" * 20_000).stdout)
+    assert len(picture.tooltip("app")) == 2500
+
+
+def test_a_password_in_a_spec_stays_out_of_the_trace(weft, repo, tmp_path):
+    add(repo, "app", 'variant("note", default="x")')
+    weft("install", "--trace", tmp_path / "trace", "app", "note=https://ann:secret@localhost/")
+    text = (tmp_path / "trace").read_text()
+    assert "localhost" in text and "secret" not in text

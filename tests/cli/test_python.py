@@ -223,6 +223,23 @@ def test_a_refusal_carries_the_explanation(stack):
     assert run(stack, code) == stack("spec", "app+mpi api=old", status=1).stderr
 
 
+def test_a_refusal_from_a_stale_index_is_not_printed(weft, repo):
+    repo.add("app", 'version("1.0")')
+    weft("spec", "app")
+    repo.add("app", 'version("1.0")\nversion("2.0")')
+    assert "spec" in json.loads(weft("spec", "--json", "app@2").stdout)
+    repo.add("app", 'version("2.0")')
+    assert json.loads(weft("spec", "--json", "app@1", status=1).stdout)["unsolved"] == ["app@1"]
+    repo.add("app", 'version("3.0.0")')
+    assert "\nweft.NoSolution: " in weft("python", "-c", "weft.solve('app@1')", status=1).stderr
+
+
+def test_a_node_is_a_value(stack):
+    code = "import dataclasses; (e,) = weft.solve('fastmpi').edges(); print(dataclasses.asdict(e))"
+    assert "<Node lib@" in stack("python", "-c", code).stdout
+    assert "not iterable" in stack("python", "-c", "list(weft.solve('lib'))", status=1).stderr
+
+
 def test_walking_a_graph(stack):
     code = """
         def names(nodes):

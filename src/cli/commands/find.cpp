@@ -48,11 +48,7 @@ Installs search(Context& context, const std::vector<std::string>& words, const F
     for (const auto& wanted : specs) {
         std::ranges::move(store.matching(wanted), std::back_inserter(installs));
     }
-    if (context.environment() != nullptr) {
-        const Hashes locked = hashes_below(roots);
-        std::erase_if(installs,
-                      [&](const auto& each) { return !locked.contains(each.node->hash); });
-    }
+    if (context.environment() != nullptr) keep_below(roots, installs);
     for (const auto& node :
          spec::postorder(uninstalled ? env::nodes_of(roots) : std::vector<spec::NodePtr>())) {
         const auto matches = [&](const spec::Spec& wanted) {
