@@ -1,5 +1,5 @@
 # For each piece of hardware, what a package needs in order to use it. A list holds alternatives,
-# best first. docs/hardware.md has the rules.
+# best first. docs/clusters.md has the rules.
 fit:
   infiniband: &verbs
     ucx: +verbs +rc +ud
