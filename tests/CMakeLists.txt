@@ -23,7 +23,7 @@ set_source_files_properties(solve/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O1
 # The distribution's Python comes first, since that is the one its pytest is installed for.
 # `stack` is the real build of Open MPI, which only `./check --all` runs.
 find_program(WEFT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite python cli tools stack)
+foreach(suite python cli docs tools stack)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
         add_test(NAME pytest_${suite} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q -rs tests/${suite}
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

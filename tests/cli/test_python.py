@@ -1,4 +1,4 @@
-"""`weft python`, the module `weft`, and the examples of docs/python.md."""
+"""`weft python` and the module `weft`."""
 
 import json
 import os
@@ -387,13 +387,3 @@ def test_a_plain_python_and_a_tree_elsewhere(stack, tmp_path):
 
     checkout = plain_python(stack, ROOT / "python", code).stderr
     assert "hint: PYTHONPATH must name share/weft/python" in checkout
-
-
-def test_the_manuals_examples(weft):
-    page = (ROOT / "docs/python.md").read_text()
-    examples = re.findall(r"^```(python|sh)\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    assert {language for language, _ in examples} == {"python", "sh"}
-    env = {**weft.env, "PATH": f"{weft.binary.parent}:/usr/bin:{weft.env['PATH']}"}
-    for language, text in examples:
-        command = [weft.binary, "python", "-"] if language == "python" else ["sh", "-e"]
-        subprocess.run(command, input=text, text=True, env=env, cwd=weft.home, check=True)

@@ -10,9 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# What a test can be given. An example that needs anything else is never run.
-RUNNABLE = {"archive", "stack"}
-NEEDS = RUNNABLE | {"checkout", "cluster", "network", "site", "spack", "spack-packages"}
+# Tests can supply only the first two. An example that needs anything else is never run.
+NEEDS = {"archive", "stack", "checkout", "cluster", "network", "site", "spack", "spack-packages"}
 
 FENCE = re.compile(r"^((?:<!--.*-->\n)*)```(\w*)\n((?s:.*?))^```$", re.M)
 MARK = re.compile(r"^<!-- (\w+): (.*) -->$", re.M)
@@ -53,6 +52,12 @@ class Block:
         return [each for each in found if each.text.strip() and not each.text.startswith("#")]
 
 
+def quoted(text: str) -> list[str]:
+    """What stands between backticks."""
+    found = re.findall(r"(`+)(.+?)\1", text, re.S)
+    return [" ".join(span.replace(r"\|", "|").split()) for _, span in found]
+
+
 def anchor_of(heading: str) -> str:
     """As GitHub makes it."""
     words = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", heading)
@@ -63,6 +68,9 @@ class Page:
     def __init__(self, path: Path):
         self.path = path
         self.text = path.read_text()
+
+    def __str__(self) -> str:
+        return self.path.stem
 
     @cached_property
     def prose(self) -> str:
@@ -104,9 +112,7 @@ class Page:
 
     @property
     def spans(self) -> list[str]:
-        """What stands between backticks."""
-        found = re.findall(r"(`+)(.+?)\1", self.prose, re.S)
-        return [" ".join(text.replace(r"\|", "|").split()) for _, text in found]
+        return quoted(self.prose)
 
     def rows(self, section: str) -> list[list[str]]:
         """The cells of the tables under a heading, without their titles."""

@@ -52,10 +52,13 @@ def should_fail(command: Command) -> bool:
 
 
 def steps_of(block: Block) -> list[Command]:
+    text = f"printf %s {shlex.quote(block.text)}"
     if name := block.marks.get("file"):
-        return [Command(f'mkdir -p "$(dirname {name})"; printf %s {shlex.quote(block.text)} >{name}')]
+        return [Command(f'mkdir -p "$(dirname {name})" && {text} >{name}')]
+    if name := block.marks.get("append"):
+        return [Command(f"test -f {name} && {{ echo; {text}; }} >>{name}")]
     if block.language == "python" and not is_recipe(block):
-        return [Command(f"weft python -c {shlex.quote(block.text)}")]
+        return [Command(f"{text} | weft python -")]
     return block.commands
 
 
@@ -101,9 +104,13 @@ class Session:
         assert done.returncode == 0, done.stdout
         return done.stdout
 
-    def follow(self, page: Page, given: set[str]) -> None:
-        blocks = [block for block in page.prelude + page.blocks if block.needs <= given]
-        steps = [(block, command) for block in blocks for command in steps_of(block)]
+    def follow(self, page: Page, given: dict[str, str]) -> None:
+        """`given` has the needs that can be met, each with a command to run on first need."""
+        steps, unmet = [], dict(given)
+        for block in page.prelude + page.blocks:
+            if block.needs <= set(given):
+                setup = [Command(text) for need in block.needs if (text := unmet.pop(need, ""))]
+                steps += [(block, command) for command in setup + steps_of(block)]
         script = "".join(f"{command.text}\nprintf '{END}%d{END}' $?\n" for _, command in steps)
         try:
             parts = self.run("bash", "-o", "pipefail", "-c", script).stdout.split(END)
