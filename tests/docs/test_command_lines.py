@@ -9,7 +9,7 @@ CALL = re.compile(r"""(?:^|[ ("`])(?:\./)?weft ((?:[^|;&>#)`]|(?<=\w)\|(?=\w))*)
 
 
 def calls_in(text):
-    return [rest.replace('"', "").split() for rest in CALL.findall(text)]
+    return [re.sub(r"""(["']).*?\1""", "TEXT", rest).split() for rest in CALL.findall(text)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=str)

@@ -5,7 +5,7 @@ import re
 import pytest
 from pages import PAGES, ROOT, Page, page
 
-CODE = "bench cmake doctor examples fuzz python recipes shell src tests tools".split()
+CODE = "bench|cmake|doctor|examples|fuzz|python|recipes|shell|src|tests|tools"
 
 
 def resolves(path, section):
@@ -24,13 +24,13 @@ def test_links_lead_somewhere(source):
 @pytest.mark.parametrize("source", PAGES, ids=str)
 def test_files_that_a_page_names_exist(source):
     texts = source.spans + [each.text for block in source.blocks for each in block.commands]
-    path = re.compile(rf"(?:^|\s)((?:{'|'.join(CODE)})/[\w./-]+)")
+    path = re.compile(rf"(?:^|\s)((?:{CODE})/[\w./-]+)")
     named = {name for text in texts for name in path.findall(text) if not re.search("[A-Z]", name)}
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_pages_that_the_code_names_exist():
-    files = [*ROOT.iterdir(), *(path for folder in CODE for path in (ROOT / folder).rglob("*"))]
+    files = [*ROOT.iterdir(), *(p for top in CODE.split("|") for p in (ROOT / top).rglob("*"))]
     mention = re.compile(r"\b(docs/[\w-]+\.md)(?:#([\w-]+))?")
     found = {
         (str(path.relative_to(ROOT)), name, section)

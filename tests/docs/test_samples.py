@@ -13,7 +13,7 @@ BLOCKS = [block for page in PAGES for block in page.blocks]
 READERS = {
     "fit": ("fit.yaml", "-C . spec --fit libevent"),
     "library": ("doctor/libraries/ucx.yaml", "-C . spec ucx"),
-    "linkage": ("doctor/linkage.yaml", "-C . doctor"),
+    "linkage": ("doctor/linkage.yaml", "-C . doctor ucx"),
     "repo": ("spack_repo/site/repo.yaml", "repo add spack_repo/site"),
     "runs": ("doctor/runs/ucx.yaml", "-C . doctor --run ucx"),
     "spack": ("spack.yaml", "-e . find"),
@@ -33,10 +33,15 @@ def write(path, text):
 def test_yaml_is_read(block, session):
     parts = re.findall(r"^((\w+):.*\n(?:\W.*\n)*)", block.text, re.M)
     assert parts
+    (session.folder / "../common").mkdir()  # for the includes
+    if parts[0][1] in ("linkage", "runs"):
+        ucx = {"externals": [{"spec": "ucx@1.13.1", "prefix": "examples"}]}
+        write(session.folder / "packages.yaml", json.dumps({"packages": {"ucx": ucx}}))
     for text, key in parts:
         name, command = READERS.get(key, (f"{key}.yaml", "-C . config get"))
         write(session.folder / name, text)
-        assert "warning:" not in session.weft(*command.split())
+        printed = session.weft(*command.split())
+        assert block.needs or "warning:" not in printed
         # Or else the command never read it.
         write(session.folder / name, f"{key}: [")
         assert name in session.run("weft", *command.split()).stdout

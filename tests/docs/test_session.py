@@ -34,3 +34,13 @@ def test_a_wrong_example_fails(language, text, report, session, tmp_path):
     (path := tmp_path / "page.md").write_text(f"```{language}\n{text}\n```\n")
     with pytest.raises(AssertionError, match=report):
         session.follow(Page(path), {})
+
+
+def test_a_need_is_met_once_and_only_then(session, tmp_path):
+    def block(needs, word):
+        return f"<!-- needs: {needs} -->\n```sh\necho {word} >>log\n```\n"
+
+    blocks = [block("archive", "a"), block("stack", "b"), block("site", "c"), block("stack", "d")]
+    (path := tmp_path / "page.md").write_text("\n".join(blocks))
+    session.follow(Page(path), {"archive": "", "stack": "echo given >>log"})
+    assert (session.folder / "log").read_text().split() == ["a", "given", "b", "d"]

@@ -1,11 +1,15 @@
 """The manual's pages that need Open MPI, which they get from a binary cache."""
 
 import shlex
+import sys
+from pathlib import Path
 
 import pytest
+from test_mpi import UCX
+
+sys.path.append(str(Path(__file__).parents[1] / "docs"))
 from pages import PAGES
 from session import Session
-from test_mpi import UCX
 
 
 @pytest.fixture(scope="module")
