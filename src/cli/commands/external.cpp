@@ -86,7 +86,7 @@ int run_external_find(Arguments& args, Context& context) {
     recipe::Search search;
     std::string scope;
     bool not_buildable = false;
-    args.example("weft external find --not-buildable -p /opt/slurm slurm");
+    args.example("weft external find --not-buildable -p /opt/cmake cmake");
     args.flag("--all", choice.all, "look for every package that can be found");
     args.option("-t,--tag", "TAG", choice.tags, "look for those with this tag");
     args.option("--exclude", "NAME", choice.excluded, "do not look for this one");
@@ -137,7 +137,7 @@ int run_external_list(Arguments& args, Context& context) {
 }
 
 int run_external(Arguments& args, Context& context) {
-    args.example("weft external find cmake openssl");
+    args.example("weft external find cmake perl");
     return args.dispatch(
         {{"find", "look for packages on this host, and add them to packages.yaml",
           run_external_find},
