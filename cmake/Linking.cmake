@@ -18,14 +18,18 @@ endforeach()
 add_compile_options(-ffunction-sections -fdata-sections)
 add_link_options(LINKER:--as-needed,--gc-sections)
 
-# A sanitizer works by standing in for the runtime's functions, which these would prevent.
-if(NOT WEFT_SANITIZE)
+# Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
+if(WEFT_SANITIZE)
+    # A sanitizer stands in for the runtime's functions, so its own archive must stay in sight.
+    foreach(archive crypto sqlite3 yaml)  # one at a time: mold 1.10 cannot read a list
+        add_link_options(LINKER:--exclude-libs=lib${archive}.a)
+    endforeach()
+else()
     check_linker_flag(CXX "-static-libstdc++;-static-libgcc" WEFT_HAVE_STATIC_RUNTIME)
     # A shared fmt loads the shared runtime, and an exception cannot pass from one to another.
     if(WEFT_HAVE_STATIC_RUNTIME AND fmt_VERSION VERSION_LESS 10)
         add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;-static-libgcc>")
     endif()
-    # Hiding the archives' symbols keeps libcurl, or Python, from binding to our copy of a library.
     add_link_options(LINKER:--exclude-libs,ALL)
 endif()
 
