@@ -87,6 +87,8 @@ bool VersionSet::Range::covers(const Range& inner) const {
 
 bool VersionSet::Range::is_single() const {
     if (first.empty() || last.empty()) return false;
+    // A range's limits are plain versions. Alone, this one would be read as a git ref.
+    if (!exact && is_git_version(first)) return false;
     return first == last || version_key::after(first) == end;
 }
 

@@ -65,6 +65,11 @@ TEST(Version, NoneIsAPathOrAnOption) {
         EXPECT_THROW(Version::parse(text), Error) << text;
 }
 
+TEST(VersionSet, ARangeIsNeverPrintedAsAGitRef) {
+    for (const char* text : {"git.:git.", "git.main:git.main"})
+        EXPECT_EQ(VersionSet::parse(text).str(), text);
+}
+
 TEST(VersionSet, TheUpperLimitTakesInItsPatchReleases) {
     for (const auto& [set, version] : Pairs{{":3.4", "3.4.9"},
                                             {"199", "199.5"},
