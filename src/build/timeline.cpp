@@ -38,7 +38,7 @@ Timeline::Span::Span(Timeline* timeline, std::string_view name) : timeline_(time
     if (timeline_ != nullptr) timeline_->begin(own_track, "weft", name);
 }
 
-Timeline::Span::~Span() {
+Timeline::Span::~Span() {  // NOLINT(bugprone-exception-escape)
     if (timeline_ != nullptr) timeline_->end(own_track);
 }
 

@@ -30,7 +30,7 @@ public:
         Span(Timeline* timeline, std::string_view name);
         Span(const Span&) = delete;
         Span& operator=(const Span&) = delete;
-        ~Span();
+        ~Span();  // NOLINT(bugprone-exception-escape): only for want of memory
 
     private:
         Timeline* timeline_;

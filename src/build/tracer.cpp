@@ -13,7 +13,7 @@ Tracer::Tracer(Timeline& timeline, const Plan& plan, const Executor& executor, O
     count_slots();
 }
 
-Tracer::~Tracer() {
+Tracer::~Tracer() {  // NOLINT(bugprone-exception-escape)
     count_slots();
 }
 

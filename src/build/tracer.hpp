@@ -15,7 +15,7 @@ namespace weft::build {
 class Tracer final : public Observer {
 public:
     Tracer(Timeline& timeline, const Plan& plan, const Executor& executor, Observer& next);
-    ~Tracer() override;
+    ~Tracer() override;  // NOLINT(bugprone-exception-escape): only for want of memory
 
     void update(std::size_t step, const News& news) override;
     void pause(std::size_t step) override;
