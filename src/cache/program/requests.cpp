@@ -29,7 +29,7 @@ public:
         for (Cache* layout : layouts()) {
             if (auto index = layout->index()) digests += indexes.emplace_back(*index).checksum;
         }
-        if (!indexes.empty() && digests != request.at("known"))
+        if (!indexes.empty() && digests != request.at("known").get<std::string>())
             copy_indexes(indexes, link, request.at("file"), warn);
         return digests;
     }

@@ -294,8 +294,8 @@ int import_spack(ConfigCall call) {
     call.args.positional("ROOT", root, "where Spack is; by default $SPACK_ROOT, or as on PATH");
     call.parse();
     const config::Scopes& scopes = call.context.scopes();
-    const config::Scope& scope =
-        config::scope_named(scopes, call.scope.empty() ? "user" : call.scope);
+    if (call.scope.empty()) call.scope = "user";
+    const config::Scope& scope = config::scope_named(scopes, call.scope);
     const auto copy = config::copy_spack_settings(find_spack(root), call.fetch(), scopes.home);
     if (copy.parts.empty()) throw Error("found no settings of Spack's", "name Spack's folder");
 

@@ -114,9 +114,8 @@ void renew_due(const Job& job, SuiteTables::Occasion occasion, const Report& rep
 }  // namespace
 
 std::vector<AptArchive> archives_of(const Suites& suites) {
-    auto archives = suites.url.empty()
-                        ? apt_archives()
-                        : std::vector{AptArchive{.url = suites.url, .components = {"main"}}};
+    std::vector<AptArchive> archives{{.url = suites.url, .components = {"main"}}};
+    if (suites.url.empty()) archives = apt_archives();
     if (!suites.components.empty()) {
         for (auto& archive : archives) archive.components = suites.components;
     }
