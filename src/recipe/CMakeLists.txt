@@ -1,8 +1,7 @@
-find_package(Threads REQUIRED)
 find_program(FLATC flatc REQUIRED)
 find_path(WEFT_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
-weft_layer(recipe USES base spec config LINKS Threads::Threads)
+weft_layer(recipe USES base spec config)
 
 add_custom_command(
     OUTPUT index_generated.h
