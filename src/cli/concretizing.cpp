@@ -8,7 +8,6 @@
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "build/install.hpp"
 #include "cli/explanation.hpp"
 #include "cli/solving_apart.hpp"
 #include "cli/why_output.hpp"

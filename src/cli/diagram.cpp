@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "cli/json_output.hpp"
 #include "spec/format.hpp"
 
 namespace weft::cli {
@@ -109,13 +109,12 @@ std::string draw_dot(const Diagram& diagram, bool show_types) {
 }
 
 std::string diagram_json(const Diagram& diagram) {
-    using nlohmann::ordered_json;
-    auto roots = ordered_json::array();
-    auto nodes = ordered_json::array();
-    auto edges = ordered_json::array();
+    auto roots = Json::array();
+    auto nodes = Json::array();
+    auto edges = Json::array();
     for (const std::size_t root : diagram.roots) roots.push_back(diagram.boxes[root].id);
     for (const Diagram::Box& box : diagram.boxes) {
-        ordered_json node{{"id", box.id}, {"name", box.node ? box.node->name : box.label}};
+        Json node{{"id", box.id}, {"name", box.node ? box.node->name : box.label}};
         if (box.node) {
             node["version"] = box.node->version.str();
             node["spec"] = spec::format(*box.node, spec::display_format);
@@ -129,8 +128,7 @@ std::string diagram_json(const Diagram& diagram) {
                              {"virtuals", split(arrow.virtuals, ',')}});
         }
     }
-    const ordered_json document{{"roots", roots}, {"nodes", nodes}, {"edges", edges}};
-    return document.dump(-1, ' ', false, ordered_json::error_handler_t::replace) + '\n';
+    return json_text({{"roots", roots}, {"nodes", nodes}, {"edges", edges}}) + '\n';
 }
 
 }  // namespace weft::cli

@@ -6,7 +6,6 @@
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "build/install.hpp"
 #include "build/testing.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
