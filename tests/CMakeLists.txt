@@ -12,7 +12,7 @@ foreach(layer IN LISTS folders)
         target_compile_definitions(test_${layer} PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Test code is quick to run and slow to optimise.
         target_compile_options(test_${layer} PRIVATE -O0)
-        add_test(NAME ${layer} COMMAND test_${layer})
+        add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1)
         set_tests_properties(${layer} PROPERTIES ENVIRONMENT "WEFT_OFFLINE=1;RC_PARAMS=seed=1")
     endif()
 endforeach()
@@ -21,16 +21,29 @@ target_include_directories(test_recipe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/src
 set_source_files_properties(solve/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O1)  # but for this
 
 # The distribution's Python comes first, since that is the one its pytest is installed for.
-# `stack` is the real build of Open MPI, which only `./check --all` runs.
 find_program(WEFT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(suite python cli docs tools stack)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
-        add_test(NAME pytest_${suite} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q -rs tests/${suite}
-            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-        set_tests_properties(pytest_${suite} PROPERTIES LABELS ${suite})
-        set_property(TEST pytest_${suite} PROPERTY ENVIRONMENT
-            WEFT_OFFLINE=1
-            "WEFT_BINARY=${PROJECT_BINARY_DIR}/bin/weft"
-            "WEFT_CAPI=${PROJECT_BINARY_DIR}/lib/weft/libweft-capi.so")
-    endif()
+
+function(add_pytest name path)
+    add_test(NAME ${name} COMMAND "${WEFT_TEST_PYTHON}" -m pytest -q -rs "${path}"
+        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_property(TEST ${name} PROPERTY ENVIRONMENT
+        WEFT_OFFLINE=1
+        "WEFT_BINARY=${PROJECT_BINARY_DIR}/bin/weft"
+        "WEFT_CAPI=${PROJECT_BINARY_DIR}/lib/weft/libweft-capi.so")
+endfunction()
+
+add_pytest(python tests/python)
+add_pytest(docs tests/docs)
+
+# The long suites are a test for each file, such as cli/views, so that ctest fills the cores.
+foreach(suite cli tools)
+    file(GLOB files CONFIGURE_DEPENDS "${suite}/test_*.py")
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" topic "${file}")
+        add_pytest(${suite}/${topic} "${file}")
+    endforeach()
 endforeach()
+
+# The real build of Open MPI, which only `./check --all` runs. Being the longest, it starts first.
+add_pytest(stack tests/stack)
+set_tests_properties(stack PROPERTIES LABELS stack COST 10000)
