@@ -12,7 +12,7 @@ from typing import Any
 import spack.repo
 from spack.spec import Spec
 from weft_worker.describe import listed
-from weft_worker.index import blame
+from weft_worker.failures import FAULTS, blame
 
 
 class _RuleRecorder:
@@ -59,7 +59,7 @@ def main(args: list[str]) -> int:
         package = spack.repo.get_pkg_class(recipe)
         ask: Any = {"runtime_rules": _runtime_rules, "rejection": _rejection}[question]
         answer = f"answer\0{ask(package, *rest)}"
-    except (Exception, SystemExit) as error:
+    except FAULTS as error:
         answer = "failure\0{}\0{}\0{}".format(*blame(error, recipe))
     with os.fdopen(3, "wb") as pipe:
         pipe.write(answer.encode(errors="surrogateescape"))

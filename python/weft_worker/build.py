@@ -19,7 +19,8 @@ from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
 from spack.util.url import without_credentials
 from weft_worker import absent, pkg_config, runenv, staging
-from weft_worker.job import Job, Report, complaint
+from weft_worker.failures import complaint
+from weft_worker.job import Job, Report
 from weft_worker.wrapper_variables import wrapper_variables
 
 

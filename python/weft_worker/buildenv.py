@@ -8,7 +8,8 @@ from contextlib import redirect_stdout
 
 from weft_worker import staging
 from weft_worker.build import set_up_environment
-from weft_worker.job import Job, complaint
+from weft_worker.failures import FAULTS, complaint
+from weft_worker.job import Job
 
 
 def main(args: list[str]) -> int:
@@ -19,7 +20,7 @@ def main(args: list[str]) -> int:
             spec = job.roots[0]
             spec.package.stage = staging.stage_of(spec, job)
             set_up_environment(spec.package)
-    except (Exception, SystemExit) as error:
+    except FAULTS as error:
         print(complaint(error), file=sys.stderr)
         return 1
     sys.stdout.buffer.write(b"".join(b"%s=%s\0" % entry for entry in os.environb.items()))

@@ -11,34 +11,17 @@ import gc
 import os
 import signal
 import sys
-import traceback
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
-import spack.error
 import spack.repo
 from weft_worker.describe import describe, listed
+from weft_worker.failures import FAULTS, blame
 from weft_worker.probes import Input, Recorder
 
 #: A recipe that takes longer to import is taken to hang.
 _SECONDS_A_RECIPE = 120
-
-
-def blame(error: BaseException, recipe: str) -> tuple[str, int, str]:
-    """The file, line and message: the last place within a repository that the error passed."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return error.filename, error.lineno or 0, f"{type(error).__name__}: {error.msg}"
-    place = (recipe, 0)
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if spack.repo.is_repository_module(frame.f_globals.get("__name__", "")):
-            place = (frame.f_globals.get("__file__") or recipe, line)
-    file, line = getattr(error, "place", None) or place
-    if isinstance(error, SystemExit):
-        return file, line, f"the recipe ends the program with sys.exit({error.code!r})"
-    if isinstance(error, spack.error.SpackError):
-        return file, line, str(error)
-    return file, line, f"{type(error).__name__}: {error}"
 
 
 def _give_up(*_: Any) -> None:
@@ -52,7 +35,7 @@ def _read(repository: spack.repo.Repository, name: str) -> str:
         if not hasattr(package, "_directives"):
             raise TypeError(f"{package.__name__} must derive from a package class, such as Package")
         return f"recipe\0{describe(package)}"
-    except (Exception, SystemExit) as error:
+    except FAULTS as error:
         file, line, message = blame(error, repository.file(name))
         return f"failure\0{file}\0{line}\0{message}"
     finally:

@@ -1,21 +1,19 @@
-"""The JSON file in which weft describes a job, and the form in which failures go back."""
+"""The JSON file in which weft describes a job."""
 
 from __future__ import annotations
 
 import io
 import json
-import linecache
 import os
 import sys
-import traceback
 from collections.abc import Callable
 from typing import Any, cast
 
 import spack.repo
 from spack import settings
 from spack.concrete_spec import Graph
-from spack.error import SpackError
-from spack.util.executable import Executable, ProcessError
+from spack.util.executable import Executable
+from weft_worker.failures import FAULTS, failure_of
 
 VERSION = 1
 
@@ -61,8 +59,8 @@ class Job:
 
             try:
                 work(self, report)
-            except (Exception, SystemExit) as error:
-                failure = describe(error)
+            except FAULTS as error:
+                failure = failure_of(error)
                 print(f"==> Error: {failure['message']}")
                 report(event="error", **failure)
                 return 1
@@ -89,34 +87,3 @@ def _lay_over_recipe(spec: Any, site: dict[str, Any]) -> None:
         kept = ("expand",) if "url" in source else ("expand", "extension", "url")
         own = recipe.versions.get(spec.version, {}) if "sha256" in source else {}
         recipe.versions[spec.version] = {**{k: own[k] for k in kept if k in own}, **source}
-
-
-def describe(error: BaseException) -> dict[str, Any]:
-    """A failure and its place: the innermost line of a recipe, else of a build system."""
-    places = [
-        (frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if spack.repo.is_repository_module(frame.f_globals.get("__name__", ""))
-    ]
-    in_recipes = [place for place in places if place[0].endswith("/package.py")]
-    # That a build system ran the program which failed tells nobody anything.
-    in_command = isinstance(error, ProcessError)
-    file, line = (in_recipes or (not in_command and places) or [("", 0)])[-1]
-    return {
-        "message": str(error) if isinstance(error, SpackError) else _with_type(error),
-        "file": file,
-        "line": line,
-        "command": in_command,
-    }
-
-
-def complaint(error: BaseException) -> str:
-    """The same, as one message."""
-    failure = describe(error)
-    place = f"{failure['file']}:{failure['line']}: " if failure["file"] else ""
-    text = linecache.getline(failure["file"], failure["line"]).strip()
-    return f"{place}{failure['message']}" + (text and f"\n    {failure['line']} | {text}")
-
-
-def _with_type(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")

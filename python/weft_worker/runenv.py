@@ -19,7 +19,8 @@ from spack.package_base import was_built_by_spack
 from spack.recipe_globals import Guard, set_globals
 from spack.util.environment import EnvironmentModifications
 from weft_worker import absent
-from weft_worker.job import VERSION, Job, complaint
+from weft_worker.failures import complaint
+from weft_worker.job import VERSION, Job
 
 
 def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from spack.error import FetchError
 from spack.patch import Patch, find_patch
 from spack.stage import SOURCE_FOLDER
 from spack.url import archive_extension
-from weft_worker.job import VERSION, Job, describe
+from weft_worker.failures import FAULTS, failure_of
+from weft_worker.job import VERSION, Job
 
 Source = dict[str, Any]
 
@@ -167,7 +168,7 @@ def main(args: list[str]) -> int:
         for node in job.data["hashes"]:
             try:
                 answers[node] = {"sources": sources_of(job.nodes[node], job)}
-            except (Exception, SystemExit) as error:
-                answers[node] = {"error": describe(error)}
+            except FAULTS as error:
+                answers[node] = {"error": failure_of(error)}
     print(json.dumps({"version": VERSION, "nodes": answers}))
     return 0

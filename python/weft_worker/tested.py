@@ -8,12 +8,13 @@ from contextlib import redirect_stdout
 
 import spack.repo
 from spack.tester import test_names
+from weft_worker.failures import FAULTS
 
 
 def _has_tests(name: str) -> bool:
     try:
         return bool(test_names(spack.repo.get_pkg_class(name)))
-    except (Exception, SystemExit):
+    except FAULTS:
         return False  # a recipe that is gone or broken has none to run
 
 

@@ -7,7 +7,8 @@ from contextlib import redirect_stdout
 
 from spack.views import View
 from weft_worker import absent
-from weft_worker.job import Job, complaint
+from weft_worker.failures import complaint
+from weft_worker.job import Job
 
 
 def main(args: list[str]) -> int:

@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 import spack.repo
+from weft_worker.failures import FAULTS
 from weft_worker.job import Job
 
 
@@ -16,7 +17,7 @@ def _is_withheld(spec: Any, form: str) -> bool:
         recipe = spack.repo.get_pkg_class(spec.fullname)
     except spack.repo.UnknownPackageError:
         return False  # an install outlives its recipe
-    except (Exception, SystemExit):
+    except FAULTS:
         if form == "binary":
             raise
         return False  # a broken recipe gives no source, and `sources` says why

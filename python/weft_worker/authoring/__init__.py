@@ -12,7 +12,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from weft_worker.authoring import guessing, releases, templates, version_lines
-from weft_worker.job import complaint
+from weft_worker.failures import FAULTS, complaint
 
 _QUESTIONS: dict[str, Any] = {
     "identify": guessing.identify,
@@ -28,7 +28,7 @@ def main(args: list[str]) -> int:
     try:
         with redirect_stdout(sys.stderr):  # recipes print
             answer = _QUESTIONS[args[0]](**json.load(sys.stdin.buffer))
-    except (Exception, SystemExit) as error:
+    except FAULTS as error:
         answer = {"error": complaint(error)}
     print(json.dumps(answer))
     return 0
