@@ -19,7 +19,7 @@ from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
 from spack.util.url import without_credentials
 from weft_worker import absent, pkg_config, runenv, staging
-from weft_worker.failures import complaint
+from weft_worker.failures import FAULTS, complaint
 from weft_worker.job import Job, Report
 from weft_worker.wrapper_variables import wrapper_variables
 
@@ -50,7 +50,7 @@ def _record_run_environment(spec: Any) -> None:
         if absent.stand_in(node for node, _ in roles.for_run([spec])):
             return  # a record is for good, and the recipes may yet turn up
         document = runenv.record(spec)
-    except Exception as error:
+    except FAULTS as error:
         # The install is sound. `weft load` will run the hooks again, and show this to its user.
         print(f"==> The run environment was not recorded: {complaint(error)}")
         return

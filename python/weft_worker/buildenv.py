@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import redirect_stdout
 
 from weft_worker import staging
+from weft_worker.answer import Answer
 from weft_worker.build import set_up_environment
 from weft_worker.failures import FAULTS, complaint
 from weft_worker.job import Job
 
 
 def main(args: list[str]) -> int:
+    answer = Answer()
     try:
-        with redirect_stdout(sys.stderr):  # recipes print
-            job = Job(args[0])
-            job.apply_settings()
-            spec = job.roots[0]
-            spec.package.stage = staging.stage_of(spec, job)
-            set_up_environment(spec.package)
+        job = Job(args[0])
+        job.apply_settings()
+        spec = job.roots[0]
+        spec.package.stage = staging.stage_of(spec, job)
+        set_up_environment(spec.package)
     except FAULTS as error:
         print(complaint(error), file=sys.stderr)
         return 1
-    sys.stdout.buffer.write(b"".join(b"%s=%s\0" % entry for entry in os.environb.items()))
+    answer.words(f"{name}={value}" for name, value in os.environ.items())
     return 0

@@ -16,6 +16,8 @@ from typing import Any
 
 import spack.repo
 from weft_worker import libraries
+from weft_worker.answer import Answer
+from weft_worker.failures import FAULTS
 
 Record = tuple[str, ...]
 
@@ -55,7 +57,7 @@ def _specs_in(package: Any, folder: str, programs: list[str]) -> list[Any]:
         if hasattr(package, "validate_detected_spec"):
             for spec in specs:
                 package.validate_detected_spec(spec, spec.extra_attributes)
-    except Exception as error:
+    except FAULTS as error:
         _warn(f"cannot tell whether {package.name} is in {folder}: {error}")
         return []
     return specs
@@ -119,7 +121,7 @@ def _load(names: list[str]) -> Iterator[Any]:
     for name in names:
         try:
             yield spack.repo.get_pkg_class(name)
-        except Exception as error:
+        except FAULTS as error:
             _warn(f"cannot look for {name}, because its recipe does not load: {error}")
 
 
@@ -168,14 +170,10 @@ def _records(names: list[str], hints: list[str], with_loader_path: bool) -> Iter
 
 def main(args: list[str]) -> int:
     with_loader_path = args[0] == "--loader-path"
-    args = args[with_loader_path:]
-    hints = [hint if os.path.isabs(hint) else os.path.abspath(hint) for hint in args[1:]]
+    names, *folders = args[with_loader_path:]
+    hints = [hint if os.path.isabs(hint) else os.path.abspath(hint) for hint in folders]
     os.chdir("/")  # some programs fail in a deleted folder, and would be remembered as absent
-    # What recipes and their programs print must not mix with the answer.
-    with os.fdopen(os.dup(1), "wb") as answer:
-        os.dup2(2, 1)
-        for record in _records(
-            [name for name in args[0].split(",") if name], hints, with_loader_path
-        ):
-            answer.write(b"".join(os.fsencode(field) + b"\0" for field in record))
+    answer = Answer()
+    records = _records([name for name in names.split(",") if name], hints, with_loader_path)
+    answer.words(word for record in records for word in record)
     return 0

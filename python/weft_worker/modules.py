@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 
 import spack.repo
 from spack.spec import Spec
 from spack.util.module_cmd import ModuleLoadError, load_module, module
 from spack.util.sourcing import without_bookkeeping
+from weft_worker.answer import Answer
+from weft_worker.failures import FAULTS
 
 # The folder of a prefix that each variable points to.
 _FOLDERS = {
@@ -46,7 +46,7 @@ def _hints(name: str, shown: str) -> Iterator[str]:
 def _prefix_by_recipe(recipe: str, spec: str) -> str | None:
     try:
         return spack.repo.get_pkg_class(recipe)(Spec(spec)).external_prefix
-    except Exception:  # few have one, and it may want a whole graph, which does not exist yet
+    except FAULTS:  # few have one, and it may want a whole graph, which does not exist yet
         return None
 
 
@@ -83,9 +83,6 @@ def _try(recipe: str, spec: str, names: list[str]) -> Iterator[tuple[str, ...]]:
 
 def main(args: list[str]) -> int:
     recipe, spec, *names = args
-    with redirect_stdout(sys.stderr):  # recipes print
-        records = list(_try(recipe, spec, names))
-    sys.stdout.buffer.write(
-        os.fsencode("".join(f"{field}\0" for each in records for field in each))
-    )
+    answer = Answer()
+    answer.words(word for record in _try(recipe, spec, names) for word in record)
     return 0

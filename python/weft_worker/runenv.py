@@ -6,11 +6,9 @@ have recorded, each holds the recipes that are `lacking`, `warnings`, and whethe
 
 from __future__ import annotations
 
-import json
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from spack import roles, views
@@ -19,7 +17,8 @@ from spack.package_base import was_built_by_spack
 from spack.recipe_globals import Guard, set_globals
 from spack.util.environment import EnvironmentModifications
 from weft_worker import absent
-from weft_worker.failures import complaint
+from weft_worker.answer import Answer
+from weft_worker.failures import FAULTS, complaint
 from weft_worker.job import VERSION, Job
 
 
@@ -64,7 +63,7 @@ def _record_afterwards(root: Any) -> dict[str, Any]:
     def forgiving(spec: Any) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except FAULTS as error:
             if not (was_built_by_spack(root) or was_built_by_spack(spec)):
                 raise
             failures.setdefault(spec.name, complaint(error))
@@ -82,16 +81,16 @@ def _record_afterwards(root: Any) -> dict[str, Any]:
 
 
 def main(args: list[str]) -> int:
+    answer = Answer()
     job = Job(args[0])
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # hooks run the Pythons of others' stores
     records = {}
     for node in job.data["hashes"]:
         spec = job.nodes[node]
         try:
-            with redirect_stdout(sys.stderr):  # recipes print
-                records[node] = _record_afterwards(spec)
-        except Exception as error:
+            records[node] = _record_afterwards(spec)
+        except FAULTS as error:
             why = f"cannot tell the run environment of {spec.name}: {complaint(error)}"
             records[node] = {"error": why}
-    print(json.dumps(records))
+    answer.json(records)
     return 0

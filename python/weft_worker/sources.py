@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import sys
-from contextlib import redirect_stdout
 from types import MethodType
 from typing import Any
 
@@ -14,6 +11,7 @@ from spack.error import FetchError
 from spack.patch import Patch, find_patch
 from spack.stage import SOURCE_FOLDER
 from spack.url import archive_extension
+from weft_worker.answer import Answer
 from weft_worker.failures import FAULTS, failure_of
 from weft_worker.job import VERSION, Job
 
@@ -162,13 +160,13 @@ def sources_of(spec: Any, job: Job) -> list[Source]:
 
 
 def main(args: list[str]) -> int:
+    answer = Answer()
     job = Job(args[0])
-    answers: dict[str, Any] = {}
-    with redirect_stdout(sys.stderr):  # recipes print
-        for node in job.data["hashes"]:
-            try:
-                answers[node] = {"sources": sources_of(job.nodes[node], job)}
-            except FAULTS as error:
-                answers[node] = {"error": failure_of(error)}
-    print(json.dumps({"version": VERSION, "nodes": answers}))
+    nodes: dict[str, Any] = {}
+    for node in job.data["hashes"]:
+        try:
+            nodes[node] = {"sources": sources_of(job.nodes[node], job)}
+        except FAULTS as error:
+            nodes[node] = {"error": failure_of(error)}
+    answer.json({"version": VERSION, "nodes": nodes})
     return 0

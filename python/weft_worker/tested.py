@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import sys
-from contextlib import redirect_stdout
 
 import spack.repo
 from spack.tester import test_names
+from weft_worker.answer import Answer
 from weft_worker.failures import FAULTS
 
 
@@ -19,7 +18,7 @@ def _has_tests(name: str) -> bool:
 
 
 def main(args: list[str]) -> int:
-    with open(args[0], encoding="utf-8") as file, redirect_stdout(sys.stderr):  # recipes print
-        names = list(filter(_has_tests, json.load(file)))
-    print(json.dumps(names))
+    answer = Answer()
+    with open(args[0], encoding="utf-8") as file:
+        answer.json(list(filter(_has_tests, json.load(file))))
     return 0

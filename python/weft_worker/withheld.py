@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
-import sys
-from contextlib import redirect_stdout
 from typing import Any
 
 import spack.repo
+from weft_worker.answer import Answer
 from weft_worker.failures import FAULTS
 from weft_worker.job import Job
 
@@ -25,9 +23,8 @@ def _is_withheld(spec: Any, form: str) -> bool:
 
 
 def main(args: list[str]) -> int:
-    with redirect_stdout(sys.stderr):  # recipes print
-        job = Job(args[0])
-        form = job.data["form"]
-        hashes = [each for each in job.data["hashes"] if _is_withheld(job.nodes[each], form)]
-    print(json.dumps(hashes))
+    answer = Answer()
+    job = Job(args[0])
+    form = job.data["form"]
+    answer.json([each for each in job.data["hashes"] if _is_withheld(job.nodes[each], form)])
     return 0

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import json
 import sys
-from contextlib import redirect_stdout
 from typing import Any
 
+from weft_worker.answer import Answer
 from weft_worker.authoring import guessing, releases, templates, version_lines
 from weft_worker.failures import FAULTS, complaint
 
@@ -25,10 +25,10 @@ _QUESTIONS: dict[str, Any] = {
 
 
 def main(args: list[str]) -> int:
+    answer = Answer()
     try:
-        with redirect_stdout(sys.stderr):  # recipes print
-            answer = _QUESTIONS[args[0]](**json.load(sys.stdin.buffer))
+        result = _QUESTIONS[args[0]](**json.load(sys.stdin.buffer))
     except FAULTS as error:
-        answer = {"error": complaint(error)}
-    print(json.dumps(answer))
+        result = {"error": complaint(error)}
+    answer.json(result)
     return 0
