@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from spack.error import SpackError
+from spack.util.executable import Executable
+from spack.util.libc import default_folders, libc_from_dynamic_linker, parse_dynamic_linker
 
 LANGUAGES = ("c", "cxx", "fortran")
 
@@ -126,13 +128,9 @@ class CompilerPropertyDetector:
             return _link_verbosely(driver, suffix, f"{flags} {pkg.verbose_flags}")
 
     def default_dynamic_linker(self) -> str | None:
-        from spack.package import parse_dynamic_linker
-
         return parse_dynamic_linker(self.compiler_verbose_output() or "")
 
     def default_libc(self) -> Any:
-        from spack.package import libc_from_dynamic_linker
-
         linker = self.default_dynamic_linker()
         return libc_from_dynamic_linker(linker) if linker else None
 
@@ -153,8 +151,6 @@ class CompilerPropertyDetector:
 
     def without_loader_folders(self, folders: list[str]) -> list[str]:
         """As a run path, a folder that the loader searches last would hide those after it."""
-        from spack.util.libc import default_folders
-
         if not folders or not (linker := self.default_dynamic_linker()):
             return folders
         return [f for f in folders if os.path.realpath(f) not in default_folders(linker)]
@@ -163,8 +159,6 @@ class CompilerPropertyDetector:
 @functools.cache
 def _link_verbosely(driver: str, suffix: str, flags: str) -> str | None:
     import tempfile
-
-    from spack.util.executable import Executable
 
     with tempfile.TemporaryDirectory() as folder:
         program = os.path.join(folder, "probe")

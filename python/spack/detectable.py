@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from spack.spec import Spec
+
 
 def _platform_executables(cls: Any) -> list[str]:
     return list(getattr(cls, "executables", ()))
@@ -27,8 +29,6 @@ def _files_by_version(cls: Any, files: list[str]) -> dict[str, list[str]]:
 
 def _determine_spec_details(cls: Any, prefix: str, files: list[str]) -> list[Any]:
     """One external spec for each version, and each set of variants, found among `files`."""
-    from spack.spec import Spec
-
     if hasattr(cls, "filter_detected_exes"):
         files = cls.filter_detected_exes(prefix, files)
     specs = []

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from spack.error import InstallError
+from spack.util import executable, filesystem
 
 if TYPE_CHECKING:
     from spack.tester import Tester
@@ -57,12 +58,10 @@ class Testable:
         work_dir: str | None = None,
     ) -> bool:
         """Runs a program as one part of a test, and says whether that passed."""
-        from spack.util.executable import which
-
         statuses = [status] if isinstance(status, int) else list(status)
         arguments = [options] if isinstance(options, str) else options
         with self.tester.part(f"test_{os.path.basename(str(exe))}", purpose, work_dir):
-            program = which(str(exe))
+            program = executable.which(str(exe))
             if program is None:
                 raise (SkipTest if skip_missing else InstallError)(f"there is no program {exe}")
             if installed and not os.path.abspath(program.path).startswith(f"{self.prefix}/"):
@@ -89,18 +88,16 @@ def install_test_root(pkg: Any) -> str:
 
 def cache_extra_test_sources(pkg: Any, srcs: str | Iterable[str]) -> None:
     """Keeps files or folders of the source with the install, for its tests."""
-    from spack.package import copy, install_tree, mkdirp
-
     for relative in [srcs] if isinstance(srcs, str) else srcs:
         source = os.path.join(pkg.stage.source_path, relative)
         if os.path.isabs(relative) or not os.path.exists(source):
             raise InstallError(f"'{relative}' is not a path within the source of {pkg.name}")
         target = os.path.join(install_test_root(pkg), relative)
-        mkdirp(os.path.dirname(target))
+        filesystem.mkdirp(os.path.dirname(target))
         if os.path.isdir(source):
-            install_tree(source, target)
+            filesystem.install_tree(source, target)
         else:
-            copy(source, target)
+            filesystem.copy(source, target)
 
 
 def check_outputs(expected: str | Iterable[str], actual: str) -> None:
@@ -118,9 +115,7 @@ def get_escaped_text_output(filename: str) -> list[str]:
 
 def find_required_file(root: str, filename: str, expected: int = 1, recursive: bool = True) -> Any:
     """The one file, or the list of `expected` files, of that name; else the test is skipped."""
-    from spack.package import find
-
-    paths = find(root, filename, recursive=recursive)
+    paths = filesystem.find(root, filename, recursive=recursive)
     if len(paths) != expected:
         raise SkipTest(f"needs {expected} of {filename} under {root}, and there are {len(paths)}")
     return paths[0] if expected == 1 else paths
@@ -138,7 +133,5 @@ def compare_output_file(current_output: str, blessed_output_file: str) -> None:
 
 def compile_c_and_execute(source_file: str, include_flags: list[str], link_flags: list[str]) -> Any:
     """Builds one C file in the current folder, runs it, and returns what it printed."""
-    from spack.util.executable import Executable
-
-    Executable("cc")(*include_flags, source_file, "-o", "check", *link_flags)
-    return Executable("./check")(output=str)
+    executable.Executable("cc")(*include_flags, source_file, "-o", "check", *link_flags)
+    return executable.Executable("./check")(output=str)

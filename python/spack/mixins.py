@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from spack.phase_callbacks import run_after
+from spack.util.filesystem import filter_file, find
 
 _COMPILERS = (
     ("CC", "c", "cc"),
@@ -40,8 +41,6 @@ def filter_compiler_wrappers(
 
     @run_after(after)
     def replace_wrappers(owner: Any) -> None:
-        from spack.package import filter_file, find
-
         root = os.path.join(owner.prefix, relative_root or "")
         paths = [p for p in find(root, files, recursive=recursive) if not os.path.islink(p)]
         replacements = _replacements(owner.spec)

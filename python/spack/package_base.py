@@ -19,6 +19,7 @@ from spack.directives_meta import DirectiveMeta
 from spack.error import InstallError
 from spack.install_test import Testable
 from spack.locations import Locations
+from spack.util.executable import Executable
 from spack.views import Viewable
 
 if TYPE_CHECKING:
@@ -109,8 +110,6 @@ class PackageBase(Declarations, Locations, Testable, Viewable, metaclass=Package
 
     @property
     def command(self) -> Any:
-        from spack.util.executable import Executable
-
         path = os.path.join(self.home, "bin", self.name)
         if not os.access(path, os.X_OK):
             raise InstallError(f"{self.name} has no command {path}")

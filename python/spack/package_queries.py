@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from spack.error import NoHeadersError, NoLibrariesError
+from spack.util.filesystem import find_headers, find_libraries
 
 
 def _default_headers(spec: Any) -> Any:
-    from spack.package import find_headers
-
     home = spec.package.home
     if headers := find_headers("*", root=home.include, recursive=True):
         return headers
@@ -17,8 +16,6 @@ def _default_headers(spec: Any) -> Any:
 
 
 def _default_libs(spec: Any) -> Any:
-    from spack.package import find_libraries
-
     home = spec.package.home
     pattern = "lib" + spec.name.removeprefix("lib").replace("-", "?")
     for shared, ruled_out_by in ((True, "~shared"), (False, "+shared")):

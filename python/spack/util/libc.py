@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import TYPE_CHECKING
+import re
 
+from spack.spec import Spec
 from spack.util.executable import Executable, ProcessError
-
-if TYPE_CHECKING:
-    from spack.spec import Spec
 
 
 def parse_dynamic_linker(output: str) -> str | None:
     """The dynamic linker that the last link command in a compiler's verbose output names."""
-    import re
-
     named = re.findall(r"""-dynamic-linker(?:=|["']?\s+["']?)([^\s"']+)""", output)
     return named[-1] if named else None
 
@@ -35,8 +31,6 @@ def default_folders(dynamic_linker: str) -> set[str]:
 
 def _identify(program: str) -> str | None:
     """A spec such as "glibc@=2.36", from what ld.so or ldd says of itself."""
-    import re
-
     try:
         banner = Executable(program)(
             "--version", output=str, error=str, fail_on_error=False, extra_env={"LC_ALL": "C"}
@@ -52,8 +46,6 @@ def _identify(program: str) -> str | None:
 
 def libc_from_dynamic_linker(dynamic_linker: str) -> Spec | None:
     """The C library that a dynamic linker belongs to, as an external spec."""
-    from spack.spec import Spec
-
     folder = os.path.dirname(os.path.realpath(dynamic_linker))
     # PREFIX/lib, or PREFIX/lib/x86_64-linux-gnu as on Debian.
     libs = [f for f in (folder, os.path.dirname(folder)) if f.endswith(("/lib", "/lib64"))]
@@ -67,7 +59,5 @@ def libc_from_dynamic_linker(dynamic_linker: str) -> Spec | None:
         probes.append(("/usr/bin/ldd", "/usr"))
     for program, home in probes:
         if text := _identify(program):
-            libc = Spec(text)
-            libc.external_path = home
-            return libc
+            return Spec(text, external_path=home)
     return None

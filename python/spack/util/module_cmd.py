@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -59,8 +60,6 @@ def module(*args: str) -> str | None:
 
 def get_path_args_from_module_line(line: str) -> list[str]:
     """The paths in a line of `module show`: Lua's ``f("NAME", "a:b")`` or Tcl's ``f NAME a:b``."""
-    import re
-
     if "(" in line and ")" in line:
         values = [text for _, text in re.findall(r"""(["'])(.*?)\1""", line)][1:]
         if not values:
@@ -76,7 +75,6 @@ def _loaded(env: Mapping[str, str]) -> list[str]:
 
 def _with_module(name: str, env: Mapping[str, str]) -> dict[str, str]:
     """Exit statuses differ between module systems, so the list of loaded modules decides."""
-    import re
 
     def is_among(names: list[str]) -> bool:
         return any(f"{each}/".startswith(f"{name}/") for each in names)
