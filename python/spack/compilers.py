@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from spack.error import SpackError
+from spack.util.environment import replace_environment
 from spack.util.executable import Executable
 from spack.util.libc import default_folders, libc_from_dynamic_linker, parse_dynamic_linker
 
 LANGUAGES = ("c", "cxx", "fortran")
 
 # The old names of the compilers, and the language and attribute that each stands for today.
-_DRIVERS = {
+DRIVERS = {
     "cc": ("c", "cc"),
     "cxx": ("cxx", "cxx"),
     "fc": ("fortran", "fortran"),
@@ -79,8 +80,8 @@ class CompilerView:
 
     def __getattr__(self, name: str) -> Any:
         driver, _, rest = name.partition("_")
-        if driver in _DRIVERS:  # cc, fc_pic_flag, cxx_rpath_arg
-            language, attribute = _DRIVERS[driver]
+        if driver in DRIVERS:  # cc, fc_pic_flag, cxx_rpath_arg
+            language, attribute = DRIVERS[driver]
             return getattr(self._package(language), rest or attribute)
         if match := re.fullmatch(r"(c|cxx)(\d\d)_flag", name):
             return self._package(match[1]).standard_flag(language=match[1], standard=match[2])
@@ -114,8 +115,7 @@ class CompilerPropertyDetector:
             configured_environment(self.spec).apply_modifications()
             yield
         finally:
-            os.environ.clear()
-            os.environ.update(saved)
+            replace_environment(saved)
 
     def compiler_verbose_output(self) -> str | None:
         pkg = self.spec.package

@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from spack import deptypes
 from spack.directives_meta import Directive, DirectiveError, directive, withdraw
 from spack.variant_definition import Variant
 
 CHECKSUMS = ("sha256", "sha512", "sha384", "sha224", "sha1", "md5", "checksum")
-DEPENDENCY_TYPES = ("build", "link", "run", "test")
+DEPENDENCY_TYPES = deptypes.ALL_TYPES
 
 VERSION_KEYWORDS = frozenset(
     (

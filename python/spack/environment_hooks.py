@@ -67,7 +67,7 @@ def run_changes(spec: Any, among: list[Any]) -> EnvironmentModifications:
 
 
 def load_environment(specs: list[Any], with_globals: bool = True) -> EnvironmentModifications:
-    nodes = [spec for spec, _ in roles.for_run(specs)]
+    nodes = roles.for_run(specs)
     if with_globals:
         set_globals(nodes)
     env = EnvironmentModifications()

@@ -5,20 +5,15 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from spack.compilers import DRIVERS
 from spack.phase_callbacks import run_after
 from spack.util.filesystem import filter_file, find
-
-_COMPILERS = (
-    ("CC", "c", "cc"),
-    ("CXX", "cxx", "cxx"),
-    ("FC", "fortran", "fortran"),
-    ("F77", "fortran", "fortran"),
-)
 
 
 def _replacements(spec: Any) -> dict[str, str]:
     found = {"-Wl,--enable-new-dtags": ""}
-    for variable, language, attribute in _COMPILERS:
+    for driver, (language, attribute) in DRIVERS.items():
+        variable = driver.upper()
         if variable in os.environ and spec.has_virtual_dependency(language):
             compiler = spec[language].package
             found[f"{compiler.linker_arg}--enable-new-dtags"] = ""

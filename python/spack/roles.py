@@ -91,6 +91,6 @@ def for_build(root: Any) -> list[tuple[Any, Role]]:
     return _assign([root], Role.BUILT)
 
 
-def for_run(roots: list[Any]) -> list[tuple[Any, Role]]:
-    """The same, for running `roots`."""
-    return _assign(roots, Role.LOADED | Role.ON_PATH)
+def for_run(roots: list[Any]) -> list[Any]:
+    """The same for running `roots`, where the roles make no difference."""
+    return [spec for spec, _ in _assign(roots, Role.LOADED | Role.ON_PATH)]

@@ -17,6 +17,7 @@ from spack.environment_hooks import build_changes, load_modules
 from spack.error import InstallError
 from spack.hooks.finishing import finish
 from spack.recipe_globals import set_globals
+from spack.util.environment import replace_environment
 from spack.util.url import without_credentials
 from weft_worker import absent, pkg_config, runenv, staging
 from weft_worker.failures import FAULTS, complaint
@@ -47,7 +48,7 @@ def _save_environment(path: str, inherited: dict[str, str]) -> None:
 
 def _record_run_environment(spec: Any) -> None:
     try:
-        if absent.stand_in(node for node, _ in roles.for_run([spec])):
+        if absent.stand_in(roles.for_run([spec])):
             return  # a record is for good, and the recipes may yet turn up
         document = runenv.record(spec)
     except FAULTS as error:
@@ -106,8 +107,7 @@ def _build(job: Job, report: Report) -> None:
         return
     finish(pkg, warn)
 
-    os.environ.clear()
-    os.environ.update(inherited)
+    replace_environment(inherited)
     _record_run_environment(spec)
 
 

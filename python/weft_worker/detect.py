@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import spack.repo
+from spack.util.filesystem import is_exe
 from weft_worker import libraries
 from weft_worker.answer import Answer
 from weft_worker.failures import FAULTS
@@ -72,10 +73,6 @@ def _survey(package: Any, hints: list[str]) -> Iterator[Record]:
     yield from (("variable", *setting) for setting in survey.variables.items())
 
 
-def _is_program(path: str) -> bool:
-    return os.path.isfile(path) and os.access(path, os.X_OK)
-
-
 def _search_files(
     package: Any,
     patterns: list[str],
@@ -107,7 +104,7 @@ def _search_files(
 
 def _search(package: Any, bins: dict[str, list[str]], libs: dict[str, list[str]]) -> list[Record]:
     programs: list[str] = getattr(package, "platform_executables", list)()
-    return _search_files(package, programs, bins, _is_program, _prefix_of) + _search_files(
+    return _search_files(package, programs, bins, is_exe, _prefix_of) + _search_files(
         package, _library_patterns(package), libs, libraries.is_native, libraries.prefix_of
     )
 

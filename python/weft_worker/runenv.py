@@ -24,7 +24,7 @@ from weft_worker.job import VERSION, Job
 
 def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:
     """Each node's operations. Prefixes are written `${prefix:HASH}`, so that a store can move."""
-    nodes = [spec for spec, _ in roles.for_run([root])]
+    nodes = roles.for_run([root])
     symbols = [
         (s.prefix.replace("$", "$$"), f"${{prefix:{s.dag_hash()}}}")
         for s in root.traverse()
@@ -55,7 +55,7 @@ def record(root: Any, guard: Guard = nullcontext) -> dict[str, Any]:
 
 
 def _record_afterwards(root: Any) -> dict[str, Any]:
-    nodes = [spec for spec, _ in roles.for_run([root])]
+    nodes = roles.for_run([root])
     failures: dict[str, str] = {}
 
     # Today's recipes need not fit what Spack built years ago, which is of use all the same.

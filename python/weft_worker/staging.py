@@ -168,4 +168,4 @@ def patch_once(pkg: Any, job: Job, start_phase: Callable[[str], None]) -> None:
         start_phase("patch")
         _apply_patches(pkg, patches)
     for file in (mark, unpacked):
-        open(file, "wb").close()
+        touch(file)

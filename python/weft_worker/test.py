@@ -28,7 +28,7 @@ def _set_up_environment(pkg: Any) -> None:
     if gone and pkg.test_requires_compiler:
         raise InstallError(f"the tests need {', '.join(gone)}, which must be installed again")
 
-    nodes = [node for node, _ in roles.for_run(loaded)]
+    nodes = roles.for_run(loaded)
     tools = [] if gone else [node for node, _ in builders if node not in nodes]
     absent.stand_in([*tools, *nodes])
     for node in [*tools, *nodes] if pkg.test_requires_compiler else nodes:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from spack import deptypes
-from spack.compilers import CompilerView, compiler_spec
+from spack.compilers import DRIVERS, CompilerView, compiler_spec
 from spack.concrete_spec import ConcreteSpec
 from spack.directives_meta import Directive
 from spack.eras.needs import needed
@@ -145,7 +145,7 @@ class OldCompiler(CompilerView):
 
     def __getattr__(self, name: str) -> Any:
         driver, _, rest = name.partition("_")
-        language = {"cc": "c", "cxx": "cxx", "f77": "fortran", "fc": "fortran"}.get(driver)
+        language = DRIVERS[driver][0] if driver in DRIVERS else None
         if language and not rest and language not in self._compilers:
             return None
         if language and rest == "names":
@@ -189,7 +189,7 @@ class _OldSpec(ConcreteSpec):
     def dependencies(self, name: Any = None, deptype: Any = "all", **options: Any) -> list[Any]:
         if not is_old_style(sys._getframe(1).f_globals["__name__"]):  # weft asks the same node
             return super().dependencies(name, deptype, **options)
-        if isinstance(name, (tuple, list)) or name in ("all", "build", "link", "run", "test"):
+        if isinstance(name, (tuple, list)) or name in ("all", *deptypes.ALL_TYPES):
             name, deptype = None, name  # the type came first
         edges = self.edges_to_dependencies(name, deptypes.canonicalize(deptype), **options)
         if self.package.implicit_compilers:  # compilers, their runtimes and libc were none

@@ -7,6 +7,8 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from spack.util.filesystem import force_symlink
+
 
 def _ways_to_license(pkg: Any) -> list[str]:
     ways = []
@@ -38,6 +40,4 @@ def link_license(pkg: Any) -> None:
         if link == pkg.global_license_file:
             continue
         os.makedirs(os.path.dirname(link), exist_ok=True)
-        if os.path.lexists(link):
-            os.remove(link)
-        os.symlink(pkg.global_license_file, link)
+        force_symlink(pkg.global_license_file, link)

@@ -207,6 +207,17 @@ class EnvironmentModifications:
         return changes_between(before, after, clean)
 
 
+def replace_environment(variables: Mapping[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(variables)
+
+
+def parse_environment(listing: bytes) -> dict[str, str]:
+    """The variables in what `env -0` printed."""
+    entries = (entry.partition("=") for entry in os.fsdecode(listing).split("\0"))
+    return {name: value for name, equals, value in entries if equals}
+
+
 def _assign(values: Mapping[str, str | None]) -> None:
     for name, value in values.items():
         if value is None:

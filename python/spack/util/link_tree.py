@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Callable, Optional
+from typing import Callable
 
 from spack.error import SpackError
-from spack.util.filesystem.copying import tree_entries
-
-Ignore = Optional[Callable[[str], bool]]
+from spack.util.filesystem.copying import Ignore, tree_entries
 
 # Keeps a folder that was empty before a merge from being removed by the unmerge.
 _KEEP = ".spack-empty"

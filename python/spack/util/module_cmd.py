@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from typing import Any
+
+from spack.util.environment import EnvironmentModifications, parse_environment, replace_environment
 
 _CHANGES_ENVIRONMENT = {"load", "unload", "swap", "purge", "use", "unuse"}
 
@@ -38,14 +39,7 @@ def _run(words: list[str], env: Mapping[str, str]) -> tuple[dict[str, str], str]
         capture_output=True,
         check=False,
     )
-    entries = (entry.partition("=") for entry in os.fsdecode(done.stdout).split("\0"))
-    after = {name: value for name, equals, value in entries if equals}
-    return after or dict(env), done.stderr.decode(errors="replace")
-
-
-def _adopt(variables: Mapping[str, str]) -> None:
-    os.environ.clear()
-    os.environ.update(variables)
+    return parse_environment(done.stdout) or dict(env), done.stderr.decode(errors="replace")
 
 
 def module(*args: str) -> str | None:
@@ -54,7 +48,7 @@ def module(*args: str) -> str | None:
     after, said = _run(words, os.environ)
     if words[0] not in _CHANGES_ENVIRONMENT:
         return said
-    _adopt(after)
+    replace_environment(after)
     return None
 
 
@@ -96,10 +90,10 @@ def _with_module(name: str, env: Mapping[str, str]) -> dict[str, str]:
 
 def load_module(name: str) -> None:
     """Loads a module into os.environ, in place of any that it conflicts with."""
-    _adopt(_with_module(name, os.environ))
+    replace_environment(_with_module(name, os.environ))
 
 
-def changes_by_modules(names: list[str]) -> Any:
+def changes_by_modules(names: list[str]) -> EnvironmentModifications:
     """What loading these does, whether or not they are loaded now."""
     from spack.util.sourcing import changes_between, without_bookkeeping
 

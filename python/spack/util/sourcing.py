@@ -8,7 +8,7 @@ import shlex
 import subprocess
 from collections.abc import Iterable, Mapping
 
-from spack.util.environment import EnvironmentModifications
+from spack.util.environment import EnvironmentModifications, parse_environment
 from spack.util.executable import ProcessError
 from spack.util.lang import dedupe
 
@@ -35,8 +35,7 @@ def environment_after(
             f"`{script}` exited with status {result.returncode}",
             result.stderr.decode(errors="replace"),
         )
-    entries = (entry.partition("=") for entry in os.fsdecode(result.stdout).split("\0"))
-    return {name: value for name, equals, value in entries if equals}
+    return parse_environment(result.stdout)
 
 
 def changes_by(
