@@ -13,7 +13,7 @@ from spack import deptypes
 from spack.concrete_spec import ConcreteSpec, Graph
 from weft._errors import Error, own_errors
 from weft._program import Program
-from weft._specs import Spec, VariantValue, Version, variants_of
+from weft._specs import Spec, SpecView, Version
 
 #: "build", "link", "run" or "test"; several of them; or "all".
 Types = Union[str, Iterable[str]]
@@ -60,20 +60,14 @@ class Edge:
     virtuals: tuple[str, ...]  # what it stands for here, such as "mpi"
 
 
-class Node:
+class Node(SpecView):
     """A package with every choice made. `solve`, `find` and `environment` give these."""
+
+    _inner: ConcreteSpec
 
     def __init__(self, answer: Answer, inner: ConcreteSpec) -> None:
         self._answer, self._inner = answer, inner
         self._install = answer.installs.get(self.hash, {})
-
-    @property
-    def name(self) -> str:
-        return self._inner.name
-
-    @property
-    def namespace(self) -> str | None:
-        return self._inner.namespace
 
     @property
     def version(self) -> Version:
@@ -82,10 +76,6 @@ class Node:
     @property
     def hash(self) -> str:
         return self._inner.dag_hash()
-
-    @property
-    def variants(self) -> dict[str, VariantValue]:
-        return variants_of(self._inner)
 
     @property
     def platform(self) -> str:
@@ -172,11 +162,6 @@ class Node:
             return self._inner.satisfies(Spec(spec)._inner)
 
     # Text
-
-    def format(self, pattern: str) -> str:
-        """Fills in a format string, such as "{name}{/hash:7} {^mpi.prefix}"."""
-        with own_errors():
-            return self._inner.format(pattern)
 
     def to_json(self) -> str:
         """A spec.json, which `weft install` takes."""

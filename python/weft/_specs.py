@@ -49,15 +49,10 @@ class Version:
         return f"Version({str(self)!r})"
 
 
-class Spec:
-    """A request or a constraint, such as "hdf5@1.14: +mpi ^mpich". It never changes."""
+class SpecView:
+    """What a Spec and a Node answer alike."""
 
-    def __init__(self, text: str | Spec) -> None:
-        self._inner: spack.spec.Spec = (
-            text._inner if isinstance(text, Spec) else spack.spec.Spec(text)
-        )
-        with own_errors():
-            self._text = str(self._inner)  # parses it
+    _inner: spack.spec.Spec
 
     @property
     def name(self) -> str:
@@ -69,6 +64,24 @@ class Spec:
         return self._inner.namespace
 
     @property
+    def variants(self) -> dict[str, VariantValue]:
+        return {name: variant.value for name, variant in self._inner.variants.items()}
+
+    def format(self, pattern: str) -> str:
+        """Fills in a format string, such as "{name}{@version}", or for a node "{^mpi.prefix}"."""
+        with own_errors():
+            return self._inner.format(pattern)
+
+
+class Spec(SpecView):
+    """A request or a constraint, such as "hdf5@1.14: +mpi ^mpich". It never changes."""
+
+    def __init__(self, text: str | Spec) -> None:
+        self._inner = text._inner if isinstance(text, Spec) else spack.spec.Spec(text)
+        with own_errors():
+            self._text = str(self._inner)  # parses it
+
+    @property
     def versions(self) -> str:
         """What follows the @; ":" if any will do."""
         return str(self._inner.versions)
@@ -78,10 +91,6 @@ class Spec:
         """The version of "@1.2" or "@=1.2". None for a range or a list."""
         single = self._inner.versions.concrete_range_as_version
         return Version(str(single)) if single else None
-
-    @property
-    def variants(self) -> dict[str, VariantValue]:
-        return variants_of(self._inner)
 
     def dependencies(self) -> list[Spec]:
         """What follows each ^, and each % of the spec's own package."""
@@ -104,11 +113,6 @@ class Spec:
         with own_errors():
             return Spec(str(self._inner.constrained(Spec(other)._inner)))
 
-    def format(self, pattern: str) -> str:
-        """Fills in a format string, such as "{name}{@version}"."""
-        with own_errors():
-            return self._inner.format(pattern)
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spec) and self._text == other._text
 
@@ -123,7 +127,3 @@ class Spec:
 
     def __repr__(self) -> str:
         return f"Spec({self._text!r})"
-
-
-def variants_of(spec: spack.spec.Spec) -> dict[str, VariantValue]:
-    return {name: variant.value for name, variant in spec.variants.items()}
