@@ -1,4 +1,4 @@
-"""Bases for the build systems that come down to a command or two, and for those weft lacks."""
+"""Bases for the build systems that run commands in a build folder, and for those weft lacks."""
 
 from typing import Any
 

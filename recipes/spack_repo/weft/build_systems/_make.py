@@ -2,34 +2,23 @@
 
 from typing import Any
 
-from spack.package import (
-    BuilderWithDefaults,
-    Prefix,
-    execute_install_time_tests,
-    run_after,
-    working_dir,
-)
+from spack.package import Prefix, working_dir
+
+from ._commands import CommandBuilder
 
 
-class MakeDrivenBuilder(BuilderWithDefaults):
+class MakeDrivenBuilder(CommandBuilder):
     package_methods: tuple[str, ...] = ("check", "installcheck")
     package_attributes: tuple[str, ...] = (
-        "archive_files",
-        "build_directory",
+        *CommandBuilder.package_attributes,
         "build_targets",
-        "build_time_test_callbacks",
         "install_targets",
-        "install_time_test_callbacks",
     )
 
     build_targets: list[str] = []
     install_targets = ["install"]
     build_time_test_callbacks = ["check"]
     install_time_test_callbacks = ["installcheck"]
-
-    @property
-    def build_directory(self) -> str:
-        return str(self.stage.source_path)
 
     def _make(self, *arguments: str) -> None:
         with working_dir(self.build_directory):
@@ -51,10 +40,3 @@ class MakeDrivenBuilder(BuilderWithDefaults):
 
     def installcheck(self) -> None:
         self._make_if_present("installcheck")
-
-    @run_after("build")
-    def _test_the_build(self) -> None:
-        if self.pkg.run_tests:
-            self.pkg.tester.phase_tests(self, "build", self.build_time_test_callbacks)
-
-    run_after("install")(execute_install_time_tests)
