@@ -17,6 +17,7 @@ RESERVED_NAMES = frozenset(
     )
 )
 _NAME = re.compile(r"\w[\w.-]*$")
+_BOOLEANS = {"true": True, "false": False}
 
 
 class ConditionalValue:
@@ -188,6 +189,3 @@ class Variant:
         except Exception as error:
             return str(error) or type(error).__name__
         return None
-
-
-_BOOLEANS = {"true": True, "false": False}

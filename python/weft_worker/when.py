@@ -1,4 +1,4 @@
-"""Evaluates a `when` of the settings: `when EXPRESSION NAME=VALUE...` prints True or False."""
+"""`when EXPRESSION NAME=VALUE...`: evaluates a `when` of the settings, and prints True or False."""
 
 import os
 import re

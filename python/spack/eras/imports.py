@@ -57,15 +57,7 @@ _MOVED: dict[str, tuple[str, ...]] = {
     **{
         f"spack.{name}": (_INTERNALS,)
         for name in (
-            *(
-                "architecture",
-                "builder",
-                "compiler",
-                "compilers",
-                "main",
-                "paths",
-                "platforms",
-            ),
+            *("architecture", "builder", "compiler", "compilers", "main", "paths", "platforms"),
             *("platforms.cray", "spec", "util.environment"),
         )
     },

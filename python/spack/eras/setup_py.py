@@ -58,6 +58,10 @@ for _name in _COMMANDS:
     setattr(_SetupPy, _name, _command(_name))
 
 
+class _WithoutPip(_SetupPy):
+    has_pip = False
+
+
 def _is_python_package(cls: type) -> bool:
     return any(base.__name__ == "PythonPackage" for base in cls.__mro__)
 
@@ -91,7 +95,3 @@ def mixins(recipe: Any) -> tuple[type, ...]:
     if not _has_pip(recipe):
         return (_WithoutPip,)
     return (_SetupPy,) if _leans_on_setup_py(recipe) else ()
-
-
-class _WithoutPip(_SetupPy):
-    has_pip = False
