@@ -1,12 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-set(layers "")
-foreach(layer base spec host config recipe solve why source store cache doctor build runs env modules)
-    if(TARGET weft_${layer})
-        list(APPEND layers ${layer})
-    endif()
-endforeach()
-weft_layer(cli USES ${layers} LINKS CLI11::CLI11 EXCEPT main.cpp)
+weft_layer(cli USES why runs modules LINKS CLI11::CLI11 EXCEPT main.cpp)
 target_compile_definitions(weft_cli PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 # Parsing a dozen words needs no optimising, and CLI11 takes long to optimise.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)

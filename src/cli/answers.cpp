@@ -65,10 +65,7 @@ Message find_answer(const spec::Spec& wanted, Context& context) {
     if (const env::Environment* environment = context.environment())
         keep_below(env::read_lock(environment->lock_file()), installs);
     sort_installs(installs);
-    std::vector<spec::NodePtr> nodes;
-    nodes.reserve(installs.size());
-    for (const store::Install& install : installs) nodes.push_back(install.node);
-    return graph_answer(nodes, context);
+    return graph_answer(nodes_of(installs), context);
 }
 
 Message environment_answer(Context& context) {

@@ -8,10 +8,9 @@
 #include "base/text.hpp"
 #include "build/plan.hpp"
 #include "build/stage.hpp"
-#include "build/worker.hpp"
 #include "cli/context.hpp"
+#include "cli/workers.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 
 namespace weft::cli {
 
@@ -24,9 +23,7 @@ Environ build_environment(Context& context, const spec::NodePtr& node, bool dirt
     }
     const build::Stage stage(build::choose_stage_root(context.settings().build_stage), store,
                              *node);
-    const auto packages = config::read_packages(context.scopes());
-    const auto rules = config::read_build_rules(context.scopes());
-    return build::Worker(context.index(), packages, store, rules)
+    return worker_for(context, context.configured_packages())
         .build_environment(node, stage.path,
                            {.jobs = context.settings().build_jobs, .dirty = dirty});
 }

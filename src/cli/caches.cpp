@@ -3,26 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include "base/layout.hpp"
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "build/stage.hpp"
-#include "build/worker.hpp"
 #include "cache/catalog.hpp"
 #include "cli/context.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/workers.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 #include "store/locks.hpp"
 
 namespace weft::cli {
 namespace {
-
-std::filesystem::path keyring_folder(Context& context) {
-    return std::filesystem::absolute(
-        get_env("WEFT_GNUPGHOME").value_or(context.scopes().home.data / "gpg"));
-}
 
 cache::Remote push_remote(const config::Mirror& mirror) {
     if (mirror.push.url.empty())
@@ -33,9 +26,7 @@ cache::Remote push_remote(const config::Mirror& mirror) {
 
 void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
     if (nodes.empty()) return;
-    const auto packages = config::read_packages(context.scopes());
-    const build::Worker worker(context.index(), packages, context.store());
-    for (const auto& node : worker.withheld(nodes, build::Worker::Form::binary)) {
+    for (const auto& node : recipe_worker(context).withheld(nodes, build::Worker::Form::binary)) {
         warn(node->name + " may not be redistributed, so only --private pushes it");
         std::erase(nodes, node);
     }
@@ -43,34 +34,8 @@ void leave_out_withheld(Context& context, std::vector<spec::NodePtr>& nodes) {
 
 }  // namespace
 
-cache::Service& Context::cache_service() {
-    return once(cache_service_, [&] {
-        return cache::Service(
-            layout().cache_program(),
-            {keyring_folder(*this), layout().sbang_script(), settings().connect_timeout});
-    });
-}
-
-// A solve can do without caches, so a mistake among the mirrors does not stop it.
-const cache::Catalog& Context::catalog() {
-    return once(catalog_, [&] {
-        std::vector<config::Mirror> usable;
-        try {
-            usable = mirrors();
-        } catch (const Error& error) {
-            warn(fmt::format("no binary cache is used: {}", error.what()));
-        }
-        return cache::Catalog(usable, cache_service(), catalog_folder(*this),
-                              settings().binary_index_ttl, provides_in(*this));
-    });
-}
-
 cache::Keyring keyring_of(Context& context) {
-    return cache::Keyring(keyring_folder(context));
-}
-
-std::filesystem::path catalog_folder(Context& context) {
-    return context.settings().misc_cache / "binary-caches";
+    return cache::Keyring(context.keyring_folder());
 }
 
 config::Mirror mirror_named(Context& context, const std::string& text) {
@@ -128,7 +93,7 @@ void push_to(Context& context, const config::Mirror& mirror, std::vector<spec::N
 
 void update_index_of(Context& context, const config::Mirror& mirror) {
     const std::size_t count = cache::update_index(context.cache_service(), push_remote(mirror));
-    cache::Catalog::forget(catalog_folder(context), cache::Remote::of(mirror, mirror.fetch));
+    cache::Catalog::forget(context.catalog_folder(), cache::Remote::of(mirror, mirror.fetch));
     info(fmt::format("the index of {} lists {}", mirror.name, plural(count, "package")));
 }
 

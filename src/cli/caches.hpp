@@ -1,7 +1,6 @@
 // What the commands that use binary caches share.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,6 @@ namespace weft::cli {
 class Context;
 
 cache::Keyring keyring_of(Context& context);
-std::filesystem::path catalog_folder(Context& context);
 
 // A configured mirror by its name, or else one at this folder or URL.
 config::Mirror mirror_named(Context& context, const std::string& text);

@@ -41,7 +41,7 @@ struct Arguments::Parser {
     std::string summary;
     std::vector<std::string> words;
     std::vector<std::string> examples;
-    std::span<const Command> commands;
+    std::vector<Usage::Subcommand> commands;
     std::vector<Positional> positionals;
     const Parser* outer = nullptr;  // of the command that this one is under
     CLI::App app;
@@ -101,9 +101,7 @@ struct Arguments::Parser {
     }
 
     [[nodiscard]] Usage usage() const {
-        Usage usage{.name = name, .summary = summary, .examples = examples};
-        for (const Command& each : commands)
-            usage.commands.push_back({each.name, each.summary, each.alias ? each.alias : ""});
+        Usage usage{.name = name, .summary = summary, .commands = commands, .examples = examples};
         for (const Positional& each : positionals) usage.positionals.push_back(each.usage);
         for (const CLI::Option* each : app.get_options()) usage.options.push_back(described(*each));
         return usage;
@@ -258,8 +256,8 @@ void Arguments::parse() {
     if (next != words.end()) throw misuse(fmt::format("unexpected argument '{}'", *next));
 }
 
-Arguments::Chosen Arguments::choose(std::span<const Command> commands) {
-    parser_->commands = commands;
+Arguments::Chosen Arguments::choose_among(std::vector<Usage::Subcommand> commands) {
+    parser_->commands = std::move(commands);
     parser_->app.prefix_command();
     std::vector<std::string> words = read_options();
     if (words.empty()) throw misuse(fmt::format("`{}` needs a command", parser_->name));
@@ -268,23 +266,19 @@ Arguments::Chosen Arguments::choose(std::span<const Command> commands) {
     parser_->refuse_option(word);
 
     std::vector<std::string_view> names;
-    for (const Command& command : commands) {
-        if (word == command.name || (command.alias != nullptr && word == command.alias)) {
+    for (std::size_t index = 0; index < parser_->commands.size(); ++index) {
+        const Usage::Subcommand& command = parser_->commands[index];
+        if (command.is_called(word)) {
             auto inner = std::make_unique<Arguments>(parser_->name + " " + command.name,
                                                      command.summary, std::move(words));
             inner->parser_->outer = parser_.get();
-            return {command, std::move(inner)};
+            return {index, std::move(inner)};
         }
         names.emplace_back(command.name);
     }
     parser_->refuse_absent(word);
     throw parser_->misuse(fmt::format("`{}` has no command '{}'", parser_->name, word),
                           did_you_mean(word, names));
-}
-
-int Arguments::dispatch(std::initializer_list<Command> commands, Context& context) {
-    const Chosen chosen = choose({commands.begin(), commands.size()});
-    return chosen.command.run(*chosen.arguments, context);
 }
 
 void Arguments::refuse_absent(const std::string& word) const {

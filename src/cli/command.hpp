@@ -35,12 +35,16 @@ namespace weft::cli {
 class Arguments;
 class Context;
 
-struct Command {
+// `Shared` is what it is handed: the Context, or that with the options that came before its name.
+template <class Shared>
+struct CommandOn {
     const char* name;
     const char* summary;
-    int (*run)(Arguments&, Context&);  // returns the exit status
+    int (*run)(Arguments&, Shared&);  // returns the exit status
     const char* alias = nullptr;
 };
+
+using Command = CommandOn<Context>;
 
 // Every command in commands/, sorted by name.
 std::span<const Command> all_commands();
@@ -102,14 +106,25 @@ public:
 
     // Instead of parse(): reads the options up to the first other word, which must name one of
     // `commands`, and runs that on the rest.
-    int dispatch(std::initializer_list<Command> commands, Context& context);
+    template <class Shared>
+    int dispatch(std::initializer_list<CommandOn<Shared>> commands, Shared& shared) {
+        const Chosen chosen = choose(std::span(commands));
+        return commands.begin()[chosen.index].run(*chosen.arguments, shared);
+    }
 
     // The first half of dispatch().
     struct Chosen {
-        const Command& command;
+        std::size_t index;
         std::unique_ptr<Arguments> arguments;
     };
-    Chosen choose(std::span<const Command> commands);
+    template <class Shared>
+    Chosen choose(std::span<const CommandOn<Shared>> commands) {
+        std::vector<Usage::Subcommand> listed;
+        listed.reserve(commands.size());
+        for (const auto& each : commands)
+            listed.push_back({each.name, each.summary, each.alias != nullptr ? each.alias : ""});
+        return choose_among(std::move(listed));
+    }
 
     // Throws a UsageError if `word`, here, is a command or an option that only Spack has.
     void refuse_absent(const std::string& word) const;
@@ -120,6 +135,7 @@ public:
 private:
     struct Parser;
 
+    Chosen choose_among(std::vector<Usage::Subcommand> commands);
     std::vector<std::string> read_options();  // returns the other words
 
     std::unique_ptr<Parser> parser_;

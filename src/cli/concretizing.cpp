@@ -5,13 +5,18 @@
 #include <algorithm>
 #include <set>
 
+#include "base/file.hpp"
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/explanation.hpp"
 #include "cli/solving_apart.hpp"
 #include "cli/why_output.hpp"
+#include "config/section.hpp"
 #include "config/settings.hpp"
+#include "config/when.hpp"
+#include "env/develop.hpp"
+#include "env/environment.hpp"
 #include "recipe/index.hpp"
 #include "solve/advice.hpp"
 
@@ -125,8 +130,8 @@ private:
     std::set<std::string> noticed_;
 };
 
-}  // namespace
-
+// A root for each spec of `groups`, in their order. Each group must come after those that it needs.
+// Those in `locked` stay as they are, and the rest of `locked` is dropped.
 std::vector<env::Root> concretize_groups(Context& context, const std::vector<env::Group>& groups,
                                          const std::vector<env::Root>& locked,
                                          const SolveOptions& options) {
@@ -152,6 +157,70 @@ std::vector<env::Root> concretize_groups(Context& context, const std::vector<env
         std::ranges::move(roots, std::back_inserter(all));
     }
     return all;
+}
+
+// Those under `include_concrete`, and those whose spack.lock is under `include`.
+std::vector<std::pair<fs::path, config::Value>> included_folders(Context& context) {
+    const config::Value& manifest = context.required_environment().manifest;
+    const config::Section paths(context.scopes(), "include_concrete");
+    std::vector<std::pair<fs::path, config::Value>> folders;
+    for (const config::Value& entry : paths.root().elements()) {
+        const fs::path path = paths.path(entry);
+        folders.emplace_back(path.filename() == env::lock_name ? path.parent_path() : path, entry);
+    }
+    const config::Value* includes = manifest.find("include");
+    for (const config::Value& entry :
+         includes ? includes->one_or_more() : std::vector<config::Value>()) {
+        const bool is_plain = !entry.is(config::Value::Kind::map);
+        const config::Value* path = is_plain ? &entry : entry.find("path");
+        if (path == nullptr || fs::path(path->scalar).filename() != env::lock_name) continue;
+        const config::Value* when = is_plain ? nullptr : entry.find("when");
+        const config::Value* optional = is_plain ? nullptr : entry.find("optional");
+        if (when != nullptr && !config::holds(*when)) continue;
+        if (optional != nullptr && optional->boolean() && !fs::exists(paths.path(*path))) continue;
+        folders.emplace_back(paths.path(*path).parent_path(), *path);
+    }
+    return folders;
+}
+
+// One that is gone stays as the old lock has it, so that a lock is enough on another machine.
+std::map<std::string, std::vector<env::Root>> read_included(Context& context, env::Lock& old) {
+    std::map<std::string, std::vector<env::Root>> included;
+    for (const auto& [folder, entry] : included_folders(context)) {
+        if (fs::exists(folder / env::lock_name)) {
+            included[folder] = env::read_lock(folder / env::lock_name);
+        } else if (!included.insert(old.included.extract(folder)).inserted) {
+            throw entry.error(fmt::format("there is no {}", (folder / env::lock_name).native()),
+                              "concretize that environment first");
+        }
+    }
+    return included;
+}
+
+}  // namespace
+
+env::Lock completed(Context& context, std::vector<env::Group> groups, env::Lock old,
+                    const SolveOptions& options) {
+    const auto developed = env::read_develop(context.scopes());
+    std::erase_if(old.roots, [&](const auto& root) { return env::predates(root.node, developed); });
+    env::Lock lock{.included = read_included(context, old),
+                   .compiler_labels = std::move(old.compiler_labels)};
+
+    // To the solver, each included root is a locked group that all the others need.
+    std::vector<env::Group> all;
+    for (const auto& [folder, roots] : lock.included) {
+        for (const env::Root& root : roots) {
+            const std::string name = fmt::format("{}/{}", folder, all.size());
+            all.push_back({name, {{root.wanted, {folder}}}});
+            old.roots.push_back({root.wanted, name, root.node});
+            for (env::Group& group : groups) group.needs.push_back(name);
+        }
+    }
+    const std::ptrdiff_t borrowed = std::ssize(all);
+    std::ranges::move(groups, std::back_inserter(all));
+    lock.roots = concretize_groups(context, all, old.roots, options);
+    lock.roots.erase(lock.roots.begin(), lock.roots.begin() + borrowed);
+    return lock;
 }
 
 }  // namespace weft::cli

@@ -6,6 +6,7 @@
 // The Context is never destroyed, so no part may leave work, such as a write, to its destructor.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -43,7 +44,6 @@ public:
     const Layout& layout();
     const host::Host& host();
 
-    // In context_environment.cpp.
     const env::Environment* environment();  // null if there is none
     const env::Environment& required_environment();
 
@@ -56,20 +56,20 @@ public:
     const std::vector<config::Mirror>& mirrors();
     const config::Concretizer& concretizer();
     const std::map<std::string, spec::Spec, std::less<>>& toolchains();
+    const config::Packages& configured_packages();  // as written; nothing is looked for
 
     // In context_packages.cpp: the `packages` section and what was found on the host. Looks for
     // compilers, and says so, if none is configured.
     const config::Packages& packages();
 
-    // In context_recipes.cpp.
     const recipe::Python& python();
     const recipe::Index& index();      // up to date
     recipe::Index& unchecked_index();  // for Index::while_checking
 
-    // In context_store.cpp.
     store::Store& store();
 
-    // In caches.cpp.
+    std::filesystem::path keyring_folder();
+    std::filesystem::path catalog_folder();
     cache::Service& cache_service();
     const cache::Catalog& catalog();  // may ask the mirrors
 
@@ -91,6 +91,7 @@ private:
     std::shared_ptr<std::vector<config::Mirror>> mirrors_;
     std::shared_ptr<config::Concretizer> concretizer_;
     std::shared_ptr<std::map<std::string, spec::Spec, std::less<>>> toolchains_;
+    std::shared_ptr<config::Packages> configured_packages_;
     std::shared_ptr<config::Packages> packages_;
     std::shared_ptr<recipe::Python> python_;
     std::shared_ptr<recipe::Index> index_;

@@ -13,7 +13,6 @@
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
 #include "env/environment.hpp"
-#include "host/host.hpp"
 
 namespace weft::cli {
 namespace {
@@ -34,10 +33,6 @@ void warn_of_misnamed_files(const std::filesystem::path& folder) {
 }
 
 }  // namespace
-
-const host::Host& Context::host() {
-    return once(host_, host::Host::detect);
-}
 
 const config::Scopes& Context::scopes() {
     return once(scopes_, [&] {
@@ -71,6 +66,7 @@ Context Context::under(const config::Value& sections) {
     other.settings_ = nullptr;
     other.concretizer_ = nullptr;
     other.toolchains_ = nullptr;
+    other.configured_packages_ = nullptr;
     other.packages_ = nullptr;
     return other;
 }
@@ -97,6 +93,10 @@ const config::Concretizer& Context::concretizer() {
 
 const config::Toolchains& Context::toolchains() {
     return once(toolchains_, [&] { return config::read_toolchains(scopes()); });
+}
+
+const config::Packages& Context::configured_packages() {
+    return once(configured_packages_, [&] { return config::read_packages(scopes()); });
 }
 
 }  // namespace weft::cli

@@ -1,5 +1,4 @@
 #include "cli/explanation.hpp"
-#include "cli/json_output.hpp"
 
 #include <fmt/core.h>
 
@@ -29,21 +28,6 @@ std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
     return texts;
 }
 
-Json array_of(const std::vector<solve::Cause>& causes) {
-    auto all = Json::array();
-    for (const solve::Cause& cause : causes) {
-        all.push_back({{"kind", name_of(cause.kind)},
-                       {"text", cause.text()},
-                       {"subject", cause.subject.str()},
-                       {"objects", texts_of(cause.objects)},
-                       {"message", cause.message},
-                       {"file", cause.origin.file},
-                       {"line", cause.origin.line},
-                       {"rejected", cause.rejected}});
-    }
-    return all;
-}
-
 }  // namespace
 
 std::string short_origin(const Origin& origin) {
@@ -54,9 +38,9 @@ std::string short_origin(const Origin& origin) {
 
 std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::Catalog& catalog,
                         std::size_t room, int fd) {
-    std::vector<solve::Line> rows;
+    std::vector<why::Remark> rows;
     for (const solve::Line& line : condense(causes, catalog)) {
-        rows.push_back(line);
+        rows.push_back({line.text, line.origin});
         const std::size_t count = line.rejected.size();
         const std::size_t shown = count > most_rejected + 1 ? most_rejected : count;
         for (std::size_t i = 0; i < shown; ++i) rows.push_back({"  " + line.rejected[i]});
@@ -69,14 +53,18 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
         *gap = {fmt::format("... {} more lines, which --json has", hidden)};
         rows.erase(gap + 1, gap + static_cast<long>(hidden));
     }
+    return remarks_text(rows, fd);
+}
+
+std::string remarks_text(const std::vector<why::Remark>& rows, int fd) {
     std::size_t column = 0;
-    for (const solve::Line& row : rows) {
+    for (const why::Remark& row : rows) {
         if (!row.origin.file.empty() && row.text.size() <= widest_column)
             column = std::max(column, row.text.size());
     }
     const Terminal terminal = Terminal::of(fd);
     std::string text;
-    for (const solve::Line& row : rows) {
+    for (const why::Remark& row : rows) {
         text += "\n  ";
         text += row.origin.file.empty()
                     ? row.text
@@ -86,8 +74,19 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
     return text;
 }
 
-std::string causes_json(const std::vector<solve::Cause>& causes) {
-    return json_text(array_of(causes), 2);
+Json causes_json(const std::vector<solve::Cause>& causes) {
+    auto all = Json::array();
+    for (const solve::Cause& cause : causes) {
+        all.push_back({{"kind", name_of(cause.kind)},
+                       {"text", cause.text()},
+                       {"subject", cause.subject.str()},
+                       {"objects", texts_of(cause.objects)},
+                       {"message", cause.message},
+                       {"file", cause.origin.file},
+                       {"line", cause.origin.line},
+                       {"rejected", cause.rejected}});
+    }
+    return all;
 }
 
 Refusal refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json) {
@@ -112,7 +111,7 @@ Refusal refusal(const solve::Problem& problem, const std::vector<solve::Cause>& 
     if (json) {
         error.json = json_text({{"version", 1},
                                 {"unsolved", texts_of(problem.roots)},
-                                {"causes", array_of(causes)},
+                                {"causes", causes_json(causes)},
                                 {"changes", listed}},
                                2);
     }

@@ -10,12 +10,11 @@
 #include "base/layout.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "build/worker.hpp"
 #include "cli/context.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/workers.hpp"
 #include "config/mirrors.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 #include "config/source_archive.hpp"
 #include "env/environment.hpp"
 #include "env/lock.hpp"
@@ -67,8 +66,7 @@ std::vector<source::Source> distinct_sources(Context& context,
                                              const std::vector<spec::NodePtr>& nodes,
                                              Gathered& gathered) {
     if (nodes.empty()) return {};
-    const auto packages = config::read_packages(context.scopes());
-    auto answers = build::Worker(context.index(), packages, context.store()).sources(nodes);
+    auto answers = recipe_worker(context).sources(nodes);
     std::vector<source::Source> sources;
     std::set<std::string> seen;
     for (const auto& node : nodes) {

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "cli/environment_edit.hpp"
 #include "cli/installed.hpp"
+#include "env/manifest.hpp"
+#include "solve/request.hpp"
 
 namespace weft::cli {
 
@@ -44,6 +45,15 @@ std::vector<store::Install> some_installs(Context& context, const spec::Spec& wa
 
 store::Install one_install(Context& context, const spec::Spec& wanted, const std::string& advice) {
     return only_install(some_installs(context, wanted), wanted, advice);
+}
+
+std::vector<env::Group> groups_in(Context& context) {
+    auto groups = env::groups_of(context.required_environment().manifest, context.scopes());
+    for (env::Group& group : groups) {
+        for (env::Wanted& wanted : group.specs)
+            wanted.spec = solve::expand_toolchains(std::move(wanted.spec), context.toolchains());
+    }
+    return groups;
 }
 
 std::vector<env::Root> manifest_roots(Context& context, const env::Lock& lock) {

@@ -29,6 +29,9 @@ store::Install one_install(Context& context, const spec::Spec& wanted,
 // Drops the installs that are in none of these roots' graphs.
 void keep_below(const std::vector<env::Root>& roots, std::vector<store::Install>& installs);
 
+// What the environment asks for, with toolchains written out as Spack locks them.
+std::vector<env::Group> groups_in(Context& context);
+
 // Each spec of the manifest, with no node unless `lock` has it; then the included roots.
 std::vector<env::Root> manifest_roots(Context& context, const env::Lock& lock);
 

@@ -65,6 +65,15 @@ std::vector<store::Install> some_installs(const store::Store& store, const spec:
     return installs;
 }
 
+std::vector<store::Install> installs_named(const store::Store& store,
+                                           const std::vector<std::string>& words) {
+    auto installs = words.empty() ? store.all() : std::vector<store::Install>();
+    for (const spec::Spec& wanted : spec::Spec::parse_arguments(words))
+        std::ranges::move(some_installs(store, wanted), std::back_inserter(installs));
+    sort_installs(installs);
+    return installs;
+}
+
 store::Install one_install(const store::Store& store, const spec::Spec& wanted,
                            const std::string& advice) {
     return only_install(some_installs(store, wanted), wanted, advice);
@@ -87,6 +96,13 @@ std::string listed(const std::vector<store::Install>& installs) {
                 telling_dependencies(*install.node, installs);
     }
     return text;
+}
+
+std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs) {
+    std::vector<spec::NodePtr> nodes;
+    nodes.reserve(installs.size());
+    for (const auto& install : installs) nodes.push_back(install.node);
+    return nodes;
 }
 
 }  // namespace weft::cli

@@ -11,6 +11,7 @@
 #include "cli/doctoring.hpp"
 #include "cli/external_modules.hpp"
 #include "cli/gathering.hpp"
+#include "cli/workers.hpp"
 #include "config/ccache.hpp"
 #include "config/install_tree.hpp"
 #include "config/settings.hpp"
@@ -82,10 +83,6 @@ void complete_from_settings(Context& context, const config::Packages& packages,
     options.inspector.folders = doctor_folders(context, "libraries");
     options.inspector.linkage_files = doctor_folders(context, "linkage.yaml");
     options.inspector.declared = declared_in(packages);
-}
-
-build::Worker worker_for(Context& context, const config::Packages& packages) {
-    return {context.index(), packages, context.store(), config::read_build_rules(context.scopes())};
 }
 
 build::SlurmOptions slurm_options(Context& context, int jobs) {

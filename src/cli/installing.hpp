@@ -18,7 +18,6 @@ void add_checksum_option(Arguments& args, bool& require_checksum);
 
 void complete_from_settings(Context& context, const config::Packages& packages,
                             build::InstallOptions& options);
-build::Worker worker_for(Context& context, const config::Packages& packages);
 // For --slurm. `jobs` is the value of -j, or 0.
 build::SlurmOptions slurm_options(Context& context, int jobs);
 

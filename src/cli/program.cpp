@@ -64,7 +64,7 @@ int run_program(std::vector<std::string> words) {
     // Static, so that a leak checker can still reach it.
     static Context& context = *new Context(std::move(top.options));
     try {
-        return chosen.command.run(*chosen.arguments, context);
+        return all_commands()[chosen.index].run(*chosen.arguments, context);
     } catch (const Refusal& error) {
         print_json_of(error);
         throw;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cli/json_output.hpp"
-#include "cli/listing.hpp"
+#include "cli/recipe_queries.hpp"
 
 namespace weft::cli {
 namespace {
@@ -49,7 +49,7 @@ struct Describe {
     Json operator()(const recipe::DependencyDef& d) const {
         return {{"spec", specs.text(d.spec)},
                 {"when", specs.text(d.when)},
-                {"types", type_names(d.types)},
+                {"types", spec::deptype_names(d.types)},
                 {"extends", d.extends},
                 {"patches", each(d.patches, *this)}};
     }
@@ -73,9 +73,9 @@ struct Describe {
 
 std::string summary_json(const recipe::Recipe& recipe) {
     std::map<std::string_view, std::set<std::string_view>> by_type;
-    for (const auto type : type_names(spec::dep::all)) by_type.try_emplace(type);
+    for (const auto type : spec::deptype_names(spec::dep::all)) by_type.try_emplace(type);
     for (const auto& dependency : recipe.dependencies) {
-        for (const auto type : type_names(dependency.types)) {
+        for (const auto type : spec::deptype_names(dependency.types)) {
             by_type[type].insert(name_in(recipe, dependency.spec));
         }
     }

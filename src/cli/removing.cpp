@@ -34,13 +34,6 @@ void remove_all(Context& context, const std::vector<spec::NodePtr>& doomed) {
 
 }  // namespace
 
-std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs) {
-    std::vector<spec::NodePtr> nodes;
-    nodes.reserve(installs.size());
-    for (const auto& install : installs) nodes.push_back(install.node);
-    return nodes;
-}
-
 std::vector<store::Install> own_dependents(const store::Store& store,
                                            const std::vector<store::Install>& doomed) {
     auto dependents = store.dependents(nodes_of(doomed), needed_to_run);

@@ -12,8 +12,6 @@ class Context;
 
 constexpr spec::DepTypes needed_to_run = spec::dep::link | spec::dep::run;
 
-std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs);
-
 // An upstream's do not count: it has its own record of all that they need.
 std::vector<store::Install> own_dependents(const store::Store& store,
                                            const std::vector<store::Install>& doomed);

@@ -3,18 +3,12 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/file.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "build/worker.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "config/settings.hpp"
-#include "config/solver_settings.hpp"
-#include "recipe/index.hpp"
 
 namespace weft::cli {
 
@@ -59,20 +53,6 @@ env::History history_of_this_shell() {
         const char* value = std::getenv(name.c_str());
         return value == nullptr ? std::nullopt : std::optional<std::string>(value);
     });
-}
-
-env::Recorder recipe_runner(Context& context) {
-    const auto run = [&context](const std::vector<spec::NodePtr>& nodes) {
-        const auto packages = config::read_packages(context.scopes());
-        return build::Worker(context.index(), packages, context.store()).run_environments(nodes);
-    };
-    const auto has = [&context](std::string_view name, std::string_view repo) {
-        const auto& known = context.python().repositories();
-        if (!repo.empty() && std::ranges::count(known, repo, &recipe::Repository::name) == 0)
-            return false;  // and the index need not be checked
-        return std::ranges::binary_search(context.index().names(repo), name);
-    };
-    return {context.store(), context.settings().misc_cache / "run-env", {run, has}};
 }
 
 }  // namespace weft::cli

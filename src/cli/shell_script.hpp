@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "env/history.hpp"
-#include "env/load.hpp"
 #include "env/shell.hpp"
 
 namespace weft::cli {
 
 class Arguments;
-class Context;
 
 class ShellScript {
 public:
@@ -31,8 +29,5 @@ private:
 };
 
 env::History history_of_this_shell();
-
-// Runs the recipes of an install that has no record of them.
-env::Recorder recipe_runner(Context& context);
 
 }  // namespace weft::cli

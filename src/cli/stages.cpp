@@ -13,8 +13,8 @@
 #include "cli/gathering.hpp"
 #include "cli/installing.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/workers.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 #include "recipe/index.hpp"
 
 namespace weft::cli {
@@ -72,8 +72,7 @@ int stage_packages(Arguments& args, Context& context, bool patch) {
     if (nodes.empty()) info("there is nothing to unpack");
     if (nodes.size() > 1 && !path.empty()) throw args.misuse("--path takes one package");
 
-    const auto packages = config::read_packages(context.scopes());
-    const build::Worker worker(context.index(), packages, context.store());
+    const build::Worker worker = recipe_worker(context);
     build::UnpackOptions options{patch, context.layout().source_program(), fetching_job(context)};
     options.fetching.require_checksum = require_checksum;
     for (const auto& node : nodes) {

@@ -121,6 +121,10 @@ std::string Usage::Positional::label() const {
     return (follows_dashes ? "-- " : "") + name + (is_repeated ? "..." : "");
 }
 
+bool Usage::Subcommand::is_called(std::string_view word) const {
+    return name == word || (!word.empty() && alias == word);
+}
+
 std::string Usage::synopsis() const {
     std::string text = name + " [OPTIONS]";
     for (const Positional& each : positionals)
@@ -135,9 +139,8 @@ const Usage::Option* Usage::option(std::string_view word) const {
 }
 
 const Usage::Subcommand* Usage::command(std::string_view word) const {
-    const auto found = std::ranges::find_if(commands, [&](const Subcommand& each) {
-        return each.name == word || (!word.empty() && each.alias == word);
-    });
+    const auto found = std::ranges::find_if(
+        commands, [&](const Subcommand& each) { return each.is_called(word); });
     return found == commands.end() ? nullptr : &*found;
 }
 

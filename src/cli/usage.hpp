@@ -30,6 +30,8 @@ struct Usage {
         std::string name;
         std::string summary;
         std::string alias;
+
+        [[nodiscard]] bool is_called(std::string_view word) const;
     };
 
     std::string name;  // "weft repo add"

@@ -1,4 +1,4 @@
-// The views of the environment that a command works in, and `env view`.
+// The views of the environment that a command works in.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,6 @@
 
 namespace weft::cli {
 
-class Arguments;
 class Context;
 
 std::vector<env::View> views_of(Context& context);
@@ -19,7 +18,5 @@ env::ViewHooks view_hooks(Context& context);
 
 std::vector<env::Change> regenerate_view(Context& context, const env::View& view);
 void regenerate_views(Context& context);
-
-int run_env_view(Arguments& args, Context& context);
 
 }  // namespace weft::cli

@@ -19,25 +19,6 @@ std::string question(std::string_view words, std::string_view choice) {
     return Terminal::of(1).paint(Style::bold, fmt::format("{} {}?", words, choice));
 }
 
-// Indented lines, each after a newline, with their origins in a column.
-std::string remarks_text(const std::vector<Remark>& remarks) {
-    constexpr std::size_t widest = 64;
-    std::size_t column = 0;
-    for (const Remark& remark : remarks) {
-        if (!remark.origin.file.empty() && remark.text.size() <= widest)
-            column = std::max(column, remark.text.size());
-    }
-    const Terminal terminal = Terminal::of(1);
-    std::string text;
-    for (const Remark& remark : remarks) {
-        text += remark.origin.file.empty()
-                    ? "\n  " + remark.text
-                    : fmt::format("\n  {:<{}}   {}", remark.text, column,
-                                  terminal.paint(Style::dim, short_origin(remark.origin)));
-    }
-    return text;
-}
-
 std::string first_few(const std::vector<std::string>& items) {
     constexpr std::size_t few = 6;
     if (items.size() <= few + 1) return join(items, ", ");
@@ -106,7 +87,7 @@ Json verdict_list(const std::vector<Verdict>& verdicts) {
         const auto& loss = verdict.loss;
         all.push_back({{"choice", verdict.choice},
                        {"outcome", outcomes.at(static_cast<std::size_t>(verdict.outcome))},
-                       {"causes", Json::parse(causes_json(verdict.causes))},
+                       {"causes", causes_json(verdict.causes)},
                        {"criterion", loss ? Json(loss->criterion) : Json()},
                        {"blamed", loss ? loss->blamed : std::vector<std::string>()},
                        {"obstacles", remarks_json(verdict.obstacles)},

@@ -8,7 +8,7 @@
 #include "cli/build_shell.hpp"
 #include "cli/gathering.hpp"
 #include "cli/installing.hpp"
-#include "cli/listing.hpp"
+#include "cli/words.hpp"
 
 namespace weft::cli {
 namespace {

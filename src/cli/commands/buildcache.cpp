@@ -131,7 +131,7 @@ int run_buildcache_list(Arguments& args, Context& context) {
     args.parse();
 
     const cache::Catalog catalog(context.mirrors(), context.cache_service(),
-                                 catalog_folder(context), 0, provides_in(context));
+                                 context.catalog_folder(), 0, provides_in(context));
     auto specs = spec::Spec::parse_arguments(words);
     if (specs.empty()) specs.emplace_back();
     std::vector<store::Install> found;

@@ -13,7 +13,8 @@
 #include "cli/context.hpp"
 #include "cli/editor.hpp"
 #include "cli/gathering.hpp"
-#include "cli/listing.hpp"
+#include "cli/recipe_queries.hpp"
+#include "cli/words.hpp"
 
 namespace weft::cli {
 namespace {

@@ -39,7 +39,7 @@ int run_compiler_find(Arguments& args, Context& context) {
         throw Error("no repository has a recipe for a compiler", "see `weft repo list`");
     }
 
-    const config::Packages packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     const auto known = compilers_in(packages, context.index());
     auto found = recipe::detect(context.python(), search);
     std::erase_if(found, [&](const config::FoundExternal& compiler) {

@@ -34,11 +34,10 @@ using config::Value;
 
 // `--scope` may stand before the subcommand, as in Spack, or after it.
 struct ConfigCall {
-    Arguments& args;
     Context& context;
     std::string scope;
 
-    void parse() {
+    void parse(Arguments& args) {
         args.option("--scope", "SCOPE", scope, "only this scope; `weft config scopes` names them");
         args.parse();
     }
@@ -53,10 +52,10 @@ void require_section(const std::string& name) {
 }
 
 // The section that the user names, or all that say anything.
-Value merged_sections(ConfigCall& call) {
+Value merged_sections(Arguments& args, ConfigCall& call) {
     std::string wanted;
-    call.args.positional("SECTION", wanted, "such as packages; by default all");
-    call.parse();
+    args.positional("SECTION", wanted, "such as packages; by default all");
+    call.parse(args);
     if (!wanted.empty()) require_section(wanted);
     const config::Scopes& all = call.context.scopes();
     config::Scopes shown = all;
@@ -86,11 +85,11 @@ Value unmarked(Value value) {
     return value;
 }
 
-int show_settings(ConfigCall call) {
+int show_settings(Arguments& args, ConfigCall& call) {
     bool json = false;
-    call.args.example("weft config get packages");
-    call.args.flag("--json", json, "as JSON, in which numbers are text");
-    const Value sections = unmarked(merged_sections(call));
+    args.example("weft config get packages");
+    args.flag("--json", json, "as JSON, in which numbers are text");
+    const Value sections = unmarked(merged_sections(args, call));
     fmt::print("{}\n", json ? config::to_json(sections) : config::print_yaml(sections, false));
     return 0;
 }
@@ -105,11 +104,11 @@ void note_origins(const Value& value, const Value& printed,
         note_origins(value.items[at], printed.items.at(at), rows);
 }
 
-int blame_settings(ConfigCall call) {
+int blame_settings(Arguments& args, ConfigCall& call) {
     bool json = false;
-    call.args.example("weft config blame concretizer");
-    call.args.flag("--json", json, "print each line and its origin as JSON");
-    const Value sections = unmarked(merged_sections(call));
+    args.example("weft config blame concretizer");
+    args.flag("--json", json, "print each line and its origin as JSON");
+    const Value sections = unmarked(merged_sections(args, call));
     const std::string text = config::print_yaml(sections, false);
     std::vector<std::vector<std::string>> rows;
     for (const auto line : split_lines(text)) rows.push_back({"", std::string(line)});
@@ -141,15 +140,15 @@ Value only_section(const config::Document& document, const std::string& name) {
     return section != nullptr ? Value::map({*section}) : Value::map();
 }
 
-int add_settings(ConfigCall call) {
+int add_settings(Arguments& args, ConfigCall& call) {
     std::string setting;
     std::string file;
-    call.args.example("weft config add 'packages:all:providers:mpi:[mpich]'");
-    call.args.example("weft config add -f site.yaml");
-    call.args.option("-f,--file", "FILE", file, "add all that this file of sections has");
-    call.args.positional("SETTING", setting, "keys and a value, joined by colons");
-    call.parse();
-    if (setting.empty() == file.empty()) throw call.args.misuse("give either a setting or a file");
+    args.example("weft config add 'packages:all:providers:mpi:[mpich]'");
+    args.example("weft config add -f site.yaml");
+    args.option("-f,--file", "FILE", file, "add all that this file of sections has");
+    args.positional("SETTING", setting, "keys and a value, joined by colons");
+    call.parse(args);
+    if (setting.empty() == file.empty()) throw args.misuse("give either a setting or a file");
     const Value sections =
         file.empty() ? config::parse_setting(setting) : *config::file_scope("", file).sections;
     config::refuse_unknown_sections(sections);
@@ -177,12 +176,12 @@ bool is_sound(const config::Scopes& scopes, const std::string& section) {
     }
 }
 
-int remove_settings(ConfigCall call) {
+int remove_settings(Arguments& args, ConfigCall& call) {
     std::string setting;
-    call.args.example("weft config remove packages:all:providers:mpi:mpich");
-    call.args.positional("SETTING", setting, "keys joined by colons, and perhaps one value",
-                         Presence::required);
-    call.parse();
+    args.example("weft config remove packages:all:providers:mpi:mpich");
+    args.positional("SETTING", setting, "keys joined by colons, and perhaps one value",
+                    Presence::required);
+    call.parse(args);
     const std::string section = config::section_named_by(setting);
     require_section(section);
     const config::Scope& scope = config::scope_named(call.context.scopes(), call.scope);
@@ -200,14 +199,14 @@ int remove_settings(ConfigCall call) {
 }
 
 // The file may be the one that is broken, so as little as possible is read to find it.
-fs::path file_to_edit(const ConfigCall& call, const std::string& section) {
+fs::path file_to_edit(const Arguments& args, const ConfigCall& call, const std::string& section) {
     const std::string& environment = call.context.options().environment;
     if (!environment.empty() && (call.scope.empty() || call.scope == "env")) {
         const fs::path file = environment_folder(call.context, environment) / env::manifest_name;
         return fs::exists(file) ? fs::absolute(file).lexically_normal()
                                 : call.context.required_environment().manifest_file();
     }
-    if (section.empty()) throw call.args.misuse("name a section, or activate an environment");
+    if (section.empty()) throw args.misuse("name a section, or activate an environment");
     const bool is_standard = call.scope.empty() || call.scope == "user" || call.scope == "system";
     const config::Scopes scopes =
         is_standard ? config::Scopes::standard(config::Home::from_environment(), {})
@@ -215,16 +214,15 @@ fs::path file_to_edit(const ConfigCall& call, const std::string& section) {
     return config::file_of(config::place_of(config::scope_named(scopes, call.scope)), section);
 }
 
-int edit_settings(ConfigCall call) {
+int edit_settings(Arguments& args, ConfigCall& call) {
     std::string section;
     bool only_print = false;
-    call.args.example("weft config edit packages");
-    call.args.flag("--print-file", only_print, "only say which file it is");
-    call.args.positional("SECTION", section,
-                         "such as packages; an environment has all in one file");
-    call.parse();
+    args.example("weft config edit packages");
+    args.flag("--print-file", only_print, "only say which file it is");
+    args.positional("SECTION", section, "such as packages; an environment has all in one file");
+    call.parse(args);
     if (!section.empty()) require_section(section);
-    const fs::path file = file_to_edit(call, section);
+    const fs::path file = file_to_edit(args, call, section);
     if (only_print) {
         fmt::print("{}\n", file.native());
         return 0;
@@ -234,23 +232,23 @@ int edit_settings(ConfigCall call) {
     return 0;
 }
 
-int list_sections(ConfigCall call) {
+int list_sections(Arguments& args, ConfigCall& /*call*/) {
     bool json = false;
-    call.args.example("weft config list");
-    call.args.flag("--json", json, "print the list as JSON");
-    call.args.parse();
+    args.example("weft config list");
+    args.flag("--json", json, "print the list as JSON");
+    args.parse();
     const auto& names = config::section_names();
     fmt::print("{}\n", json ? json_text(names) : join(names, " "));
     return 0;
 }
 
-int list_scopes(ConfigCall call) {
+int list_scopes(Arguments& args, ConfigCall& call) {
     bool paths = false;
     bool json = false;
-    call.args.example("weft config scopes -p");
-    call.args.flag("-p,--paths", paths, "show where each is");
-    call.args.flag("--json", json, "print the list as JSON");
-    call.args.parse();
+    args.example("weft config scopes -p");
+    args.flag("-p,--paths", paths, "show where each is");
+    args.flag("--json", json, "print the list as JSON");
+    args.parse();
     std::vector<std::vector<std::string>> rows{{"defaults"}};
     for (const config::Scope& scope : call.context.scopes().list) {
         rows.push_back({scope.name});
@@ -288,11 +286,11 @@ void write_copy(const config::SpackCopy& copy, const fs::path& folder) {
                Durable::yes);
 }
 
-int import_spack(ConfigCall call) {
+int import_spack(Arguments& args, ConfigCall& call) {
     std::string root;
-    call.args.example("weft config import-spack ~/spack");
-    call.args.positional("ROOT", root, "where Spack is; by default $SPACK_ROOT, or as on PATH");
-    call.parse();
+    args.example("weft config import-spack ~/spack");
+    args.positional("ROOT", root, "where Spack is; by default $SPACK_ROOT, or as on PATH");
+    call.parse(args);
     const config::Scopes& scopes = call.context.scopes();
     if (call.scope.empty()) call.scope = "user";
     const config::Scope& scope = config::scope_named(scopes, call.scope);
@@ -324,28 +322,19 @@ int import_spack(ConfigCall call) {
 }
 
 int run_config(Arguments& args, Context& context) {
-    struct Subcommand {
-        Command command;
-        int (*run)(ConfigCall);
-    };
-    const std::vector<Subcommand> subcommands{
-        {{"get", "show the settings, merged over all scopes"}, show_settings},
-        {{"blame", "show them with the file and line of each"}, blame_settings},
-        {{"add", "set a value, or add it to a list"}, add_settings},
-        {{"remove", "take a key or a value out", nullptr, "rm"}, remove_settings},
-        {{"edit", "open a file of settings in your editor"}, edit_settings},
-        {{"list", "name the sections"}, list_sections},
-        {{"scopes", "name the scopes, strongest first"}, list_scopes},
-        {{"import-spack", "adopt Spack's settings, leaving them as they are"}, import_spack},
-    };
-    std::vector<Command> commands;
-    commands.reserve(subcommands.size());
-    for (const Subcommand& each : subcommands) commands.push_back(each.command);
-    std::string scope;
+    ConfigCall call{context};
     args.example("weft config add config:build_jobs:8");
-    args.option("--scope", "SCOPE", scope, "the scope to show or change");
-    const Arguments::Chosen chosen = args.choose(commands);
-    return subcommands[&chosen.command - commands.data()].run({*chosen.arguments, context, scope});
+    args.option("--scope", "SCOPE", call.scope, "the scope to show or change");
+    return args.dispatch(
+        {{"get", "show the settings, merged over all scopes", show_settings},
+         {"blame", "show them with the file and line of each", blame_settings},
+         {"add", "set a value, or add it to a list", add_settings},
+         {"remove", "take a key or a value out", remove_settings, "rm"},
+         {"edit", "open a file of settings in your editor", edit_settings},
+         {"list", "name the sections", list_sections},
+         {"scopes", "name the scopes, strongest first", list_scopes},
+         {"import-spack", "adopt Spack's settings, leaving them as they are", import_spack}},
+        call);
 }
 
 }  // namespace

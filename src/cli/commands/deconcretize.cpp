@@ -4,6 +4,7 @@
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/environment_edit.hpp"
 #include "cli/virtuals.hpp"

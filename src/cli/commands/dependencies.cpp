@@ -8,6 +8,8 @@
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "cli/listing.hpp"
+#include "cli/recipe_queries.hpp"
+#include "cli/words.hpp"
 #include "store/store.hpp"
 
 namespace weft::cli {

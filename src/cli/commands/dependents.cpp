@@ -8,6 +8,8 @@
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "cli/listing.hpp"
+#include "cli/words.hpp"
+#include "recipe/index.hpp"
 #include "store/store.hpp"
 
 namespace weft::cli {

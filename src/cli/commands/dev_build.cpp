@@ -2,8 +2,8 @@
 #include "cli/build_shell.hpp"
 #include "cli/context.hpp"
 #include "cli/installing.hpp"
-#include "cli/listing.hpp"
 #include "cli/module_files.hpp"
+#include "cli/words.hpp"
 
 namespace weft::cli {
 namespace {

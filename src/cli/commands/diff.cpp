@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
+#include "cli/json_output.hpp"
 #include "cli/solving.hpp"
 #include "spec/format.hpp"
 
@@ -180,12 +180,11 @@ int run_diff(Arguments& args, Context& context) {
     const Facts removed = without(of_a, of_b);
     const Facts added = without(of_b, of_a);
     if (json) {
-        const nlohmann::json document{{"intersect", without(of_a, removed)},
-                                      {"a_not_b", removed},
-                                      {"b_not_a", added},
-                                      {"a_name", name_of(*a)},
-                                      {"b_name", name_of(*b)}};
-        fmt::print("{}\n", document.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        print_json({{"a_name", name_of(*a)},
+                    {"a_not_b", removed},
+                    {"b_name", name_of(*b)},
+                    {"b_not_a", added},
+                    {"intersect", without(of_a, removed)}});
         return 0;
     }
     const Terminal terminal = Terminal::of(1);

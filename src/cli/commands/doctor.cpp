@@ -9,8 +9,8 @@
 #include "cli/doctoring.hpp"
 #include "cli/host_libraries.hpp"
 #include "cli/installed.hpp"
+#include "config/packages.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 #include "host/host.hpp"
 #include "recipe/index.hpp"
 #include "runs/runner.hpp"
@@ -42,9 +42,7 @@ std::vector<spec::NodePtr> patients(Context& context, const config::Packages& pa
                                     const doctor::Libraries& libraries, const spec::Spec& wanted) {
     auto installs = context.store().matching(wanted);
     sort_installs(installs);
-    std::vector<spec::NodePtr> nodes;
-    nodes.reserve(installs.size());
-    for (const store::Install& install : installs) nodes.push_back(install.node);
+    std::vector<spec::NodePtr> nodes = nodes_of(installs);
     if (wanted.empty()) {
         for (const auto& [name, package] : packages.named) {
             if (libraries.describe(name)) add_matching(package.externals, wanted, context, nodes);
@@ -85,7 +83,7 @@ int run_doctor(Arguments& args, Context& context) {
 
     std::vector<spec::Spec> wanted = spec::Spec::parse_arguments(words);
     if (wanted.empty()) wanted.emplace_back();
-    const config::Packages packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     doctor::Libraries libraries(doctor_folders(context, "libraries"));
     const doctor::LinkageRules rules(doctor_folders(context, "linkage.yaml"));
     std::vector<spec::NodePtr> roots;

@@ -11,7 +11,7 @@
 #include "cli/environments.hpp"
 #include "cli/json_output.hpp"
 #include "cli/listing.hpp"
-#include "cli/views.hpp"
+#include "cli/view_commands.hpp"
 #include "env/create.hpp"
 #include "env/lock.hpp"
 

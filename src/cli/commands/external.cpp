@@ -105,7 +105,7 @@ int run_external_find(Arguments& args, Context& context) {
     }
     search.with_loader_path = search.folders.empty();
     if (search.folders.empty()) search.folders = recipe::folders_on_path();
-    const config::Packages packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     search.packages = packages_to_seek(context.index(), std::move(choice));
 
     std::vector<config::FoundExternal> found;

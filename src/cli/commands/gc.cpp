@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/environment_edit.hpp"
 #include "cli/environments.hpp"

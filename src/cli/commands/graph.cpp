@@ -6,13 +6,14 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/concretizing.hpp"
 #include "cli/context.hpp"
 #include "cli/diagram.hpp"
-#include "cli/environment_edit.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
-#include "cli/listing.hpp"
 #include "cli/picture.hpp"
 #include "cli/solving.hpp"
+#include "cli/words.hpp"
 #include "env/environment.hpp"
 #include "recipe/index.hpp"
 
@@ -106,16 +107,8 @@ Diagram static_diagram(const std::vector<spec::Spec>& roots, spec::DepTypes type
 // Those that match, but for any that is drawn below another.
 std::vector<spec::NodePtr> installed_roots(const std::vector<std::string>& words,
                                            spec::DepTypes types, const store::Store& store) {
-    std::vector<store::Install> installs = words.empty() ? store.all() : decltype(installs)();
-    for (const spec::Spec& wanted : spec::Spec::parse_arguments(words)) {
-        std::ranges::move(some_installs(store, wanted), std::back_inserter(installs));
-    }
-    if (installs.empty()) throw Error("nothing is installed");
-    sort_installs(installs);
-
-    std::vector<spec::NodePtr> roots;
-    roots.reserve(installs.size());
-    for (const store::Install& install : installs) roots.push_back(install.node);
+    std::vector<spec::NodePtr> roots = nodes_of(installs_named(store, words));
+    if (roots.empty()) throw Error("nothing is installed");
     std::set<std::string> below;
     for (const spec::NodePtr& node : spec::postorder(roots, types)) {
         for (const spec::Dependency& edge : node->dependencies) {

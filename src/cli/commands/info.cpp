@@ -6,9 +6,9 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
-#include "cli/listing.hpp"
 #include "cli/recipe_json.hpp"
-#include "config/solver_settings.hpp"
+#include "cli/recipe_queries.hpp"
+#include "config/packages.hpp"
 #include "recipe/site_versions.hpp"
 
 namespace weft::cli {
@@ -157,7 +157,7 @@ private:
         for (const auto& dependency : sorted) {
             if (!can_hold(dependency.when)) continue;
             text += fmt::format("    {:<30}  {}\n", recipe_.specs.text(dependency.spec),
-                                join(type_names(dependency.types), ", "));
+                                join(spec::deptype_names(dependency.types), ", "));
             if (dependency.when != recipe::always)
                 text += "      " + condition(dependency.when) + "\n";
         }
@@ -206,7 +206,7 @@ int run_info(Arguments& args, Context& context) {
     args.parse();
 
     const auto& index = context.index();
-    const auto packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     std::string_view between;
     for (const auto& wanted : spec::Spec::parse_arguments(words)) {
         const auto& recipe = index.get(wanted.name, wanted.repo);

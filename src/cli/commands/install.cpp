@@ -7,15 +7,16 @@
 #include "base/text.hpp"
 #include "build/timeline.hpp"
 #include "cli/command.hpp"
+#include "cli/concretizing.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
 #include "cli/environment_edit.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/installing.hpp"
+#include "cli/manifest_lists.hpp"
 #include "cli/module_files.hpp"
 #include "cli/virtuals.hpp"
-#include "config/solver_settings.hpp"
 #include "solve/request.hpp"
 #include "spec/json.hpp"
 
@@ -184,8 +185,7 @@ int run_install(Arguments& args, Context& context) {
     span.reset();
     if (options.overwrite && !yes) confirm_overwriting(context.store(), roots);
     // A spec file alone needs no compilers to be looked for.
-    const auto packages =
-        words.empty() ? config::read_packages(context.scopes()) : context.packages();
+    const auto packages = words.empty() ? context.configured_packages() : context.packages();
     install_roots(context, roots, packages, solving.tests, std::move(options));
     span.emplace(timeline.get(), "views and modules");
     if (in_environment) EnvironmentEdit(context).finish();

@@ -9,6 +9,8 @@
 #include "cli/context.hpp"
 #include "cli/listing.hpp"
 #include "cli/recipe_json.hpp"
+#include "cli/recipe_queries.hpp"
+#include "cli/words.hpp"
 
 namespace weft::cli {
 namespace {

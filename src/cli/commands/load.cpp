@@ -13,6 +13,7 @@
 #include "cli/json_output.hpp"
 #include "cli/shell_script.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/workers.hpp"
 #include "config/modules.hpp"
 #include "spec/format.hpp"
 

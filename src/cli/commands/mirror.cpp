@@ -7,15 +7,14 @@
 #include "base/showing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "build/worker.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/gathering.hpp"
 #include "cli/json_output.hpp"
+#include "cli/workers.hpp"
 #include "config/mirrors.hpp"
 #include "config/place.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
 
 namespace weft::cli {
 namespace {
@@ -27,9 +26,7 @@ constexpr const char* mirror_scope_help =
 
 // They go in all the same: behind an air gap, a mirror without them is of no use.
 void warn_of_withheld(Context& context, const std::vector<spec::NodePtr>& nodes) {
-    const auto packages = config::read_packages(context.scopes());
-    const build::Worker worker(context.index(), packages, context.store());
-    for (const auto& node : worker.withheld(nodes, build::Worker::Form::source)) {
+    for (const auto& node : recipe_worker(context).withheld(nodes, build::Worker::Form::source)) {
         warn(
             fmt::format("the source of {}@{} may not be redistributed, so keep this mirror private",
                         node->name, node->version.str()));

@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
 #include "cli/json_output.hpp"
 #include "cli/module_files.hpp"
@@ -45,18 +44,9 @@ struct ModuleQuery {
 
     // In an environment, only those that it has locked.
     [[nodiscard]] std::vector<store::Install> installs() const {
-        auto found = words.empty() ? context.store().all() : std::vector<store::Install>();
-        for (const spec::Spec& wanted : spec::Spec::parse_arguments(words))
-            std::ranges::move(some_installs(context.store(), wanted), std::back_inserter(found));
-        if (const env::Environment* active = context.environment()) {
-            std::set<std::string> locked;
-            for (const auto& node :
-                 spec::postorder(env::nodes_of(env::read_lock(active->lock_file()))))
-                locked.insert(node->hash);
-            std::erase_if(found,
-                          [&](const auto& each) { return !locked.contains(each.node->hash); });
-        }
-        sort_installs(found);
+        auto found = installs_named(context.store(), words);
+        if (const env::Environment* active = context.environment())
+            keep_below(env::read_lock(active->lock_file()), found);
         return found;
     }
 
@@ -147,8 +137,7 @@ int print_module_loads(Arguments& args, ModuleQuery& query) {
     args.flag("-r,--dependencies", recursive, "first those of their dependencies");
     query.parse(args);
     modules::Naming naming = query.naming();
-    std::vector<spec::NodePtr> roots;
-    for (const store::Install& install : query.installs()) roots.push_back(install.node);
+    const auto roots = nodes_of(query.installs());
     for (const auto& node : spec::postorder(roots, recursive ? spec::dep::all : 0)) {
         const modules::Place& place = naming.place(node);
         const std::string label = spec::format(*node, spec::short_format);
@@ -193,25 +182,18 @@ int set_default_module(Arguments& args, ModuleQuery& query) {
     return 0;
 }
 
-constexpr std::array module_actions{
-    std::pair{Command{"refresh", "write module files"}, &refresh_modules},
-    std::pair{Command{"find", "print the name of an install's module"}, &find_module},
-    std::pair{Command{"loads", "print `module load` lines"}, &print_module_loads},
-    std::pair{Command{"rm", "remove module files"}, &remove_module_files},
-    std::pair{Command{"setdefault", "make a module its package's default"}, &set_default_module},
-};
-
-// Not Arguments::dispatch, because the action needs the kind and the set that came before it.
 template <modules::Kind kind>
 int run_module_kind(Arguments& args, Context& context) {
     ModuleQuery query{context, kind};
     args.example(query.example("refresh -y"));
     args.option("-n,--name", "SET", query.set, "the module set, if not `default`");
-    std::array<Command, module_actions.size()> commands{};
-    std::ranges::transform(module_actions, commands.begin(), [](auto& each) { return each.first; });
-    const auto chosen = args.choose(commands);
-    const auto index = static_cast<std::size_t>(&chosen.command - commands.data());
-    return module_actions.at(index).second(*chosen.arguments, query);
+    return args.dispatch(
+        {{"refresh", "write module files", refresh_modules},
+         {"find", "print the name of an install's module", find_module},
+         {"loads", "print `module load` lines", print_module_loads},
+         {"rm", "remove module files", remove_module_files},
+         {"setdefault", "make a module its package's default", set_default_module}},
+        query);
 }
 
 int run_module(Arguments& args, Context& context) {

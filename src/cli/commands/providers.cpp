@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/json_output.hpp"
 #include "cli/listing.hpp"
+#include "recipe/index.hpp"
 
 namespace weft::cli {
 namespace {

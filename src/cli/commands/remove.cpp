@@ -4,7 +4,10 @@
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "cli/command.hpp"
 #include "cli/environment_edit.hpp"
+#include "cli/in_environment.hpp"
+#include "cli/manifest_lists.hpp"
 
 namespace weft::cli {
 namespace {

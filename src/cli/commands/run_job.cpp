@@ -2,7 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/installing.hpp"
-#include "config/solver_settings.hpp"
+#include "cli/workers.hpp"
 
 namespace weft::cli {
 namespace {
@@ -17,7 +17,7 @@ int run_run_job(Arguments& args, Context& context) {
     const auto order = folder.read_order();
     if (!order) throw Error("there is no job in " + path, "`weft install --slurm` makes them");
     try {
-        const auto packages = config::read_packages(context.scopes());
+        const auto& packages = context.configured_packages();
         build::InstallOptions options;
         complete_from_settings(context, packages, options);
         const bool is_ok = build::slurm::run_job(folder, *order, context.store(),

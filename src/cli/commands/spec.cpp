@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
-#include "cli/environment_edit.hpp"
+#include "cli/concretizing.hpp"
+#include "cli/in_environment.hpp"
 #include "cli/spec_output.hpp"
 #include "env/environment.hpp"
 

@@ -14,8 +14,10 @@
 #include "cli/json_output.hpp"
 #include "cli/listing.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/words.hpp"
+#include "cli/workers.hpp"
 #include "config/settings.hpp"
-#include "config/solver_settings.hpp"
+#include "recipe/index.hpp"
 
 namespace weft::cli {
 namespace {
@@ -27,12 +29,8 @@ using build::TestStatus;
 std::vector<spec::NodePtr> installs_to_test(const store::Store& store,
                                             const std::vector<std::string>& words,
                                             bool only_explicit) {
-    auto installs = words.empty() ? store.all() : std::vector<store::Install>();
-    for (const auto& wanted : spec::Spec::parse_arguments(words))
-        std::ranges::move(some_installs(store, wanted), std::back_inserter(installs));
-    sort_installs(installs);
     std::vector<spec::NodePtr> nodes;
-    for (const auto& install : installs) {
+    for (const auto& install : installs_named(store, words)) {
         if (install.is_explicit || !only_explicit) nodes.push_back(install.node);
     }
     return nodes;
@@ -87,12 +85,10 @@ int run_test_run(Arguments& args, Context& context) {
         throw Error(only_explicit ? "nothing that matches was installed by name"
                                   : "nothing is installed");
 
-    const auto packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     auto suite = Suite::plan(settings.test_stage, alias, nodes);
     info("Test suite " + suite.name());
-    const build::Worker worker(context.index(), packages, context.store(),
-                               config::read_build_rules(context.scopes()));
-    build::run_suite(suite, context.store(), worker, options);
+    build::run_suite(suite, context.store(), worker_for(context, packages), options);
     fmt::print("{}", summary_of(suite.results));
     std::fflush(stdout);
 

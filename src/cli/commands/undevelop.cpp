@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "cli/command.hpp"
 #include "cli/environment_edit.hpp"
 
 namespace weft::cli {

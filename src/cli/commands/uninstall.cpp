@@ -4,11 +4,13 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
+#include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/environment_edit.hpp"
 #include "cli/environments.hpp"
 #include "cli/in_environment.hpp"
 #include "cli/installed.hpp"
+#include "cli/manifest_lists.hpp"
 #include "cli/removing.hpp"
 
 namespace weft::cli {

@@ -7,6 +7,7 @@
 #include "cli/context.hpp"
 #include "cli/installed.hpp"
 #include "cli/shell_script.hpp"
+#include "env/load.hpp"
 
 namespace weft::cli {
 namespace {

@@ -13,7 +13,6 @@
 #include "cli/installed.hpp"
 #include "cli/installing.hpp"
 #include "cli/json_output.hpp"
-#include "config/solver_settings.hpp"
 
 namespace weft::cli {
 namespace {
@@ -105,7 +104,7 @@ void repair(Context& context, std::vector<Checked>& results, bool are_named,
     }
     if (roots.empty()) return;
     options.overwrite = options.repairs = true;
-    install_roots(context, roots, config::read_packages(context.scopes()), {}, std::move(options));
+    install_roots(context, roots, context.configured_packages(), {}, std::move(options));
     for (Checked& each : results) {
         if (needs_repair(each, are_named))
             each.verdict = store::verify(context.store(), each.install.node);

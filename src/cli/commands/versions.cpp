@@ -1,7 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/listing.hpp"
-#include "config/solver_settings.hpp"
+#include "cli/words.hpp"
+#include "recipe/index.hpp"
 #include "recipe/site_versions.hpp"
 
 namespace weft::cli {
@@ -19,7 +20,7 @@ int run_versions(Arguments& args, Context& context) {
 
     const auto wanted = one_spec(words, args);
     std::vector<std::string> versions;
-    const auto packages = config::read_packages(context.scopes());
+    const auto& packages = context.configured_packages();
     const auto& found = context.index().get(wanted.name, wanted.repo);
     for (const auto& each : recipe::site_versions(found, packages)) {
         if (wanted.versions.contains(spec::Version::parse(each.version))) {

@@ -1,19 +1,19 @@
-#include <array>
 
 #include "base/draft.hpp"
 #include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/context.hpp"
 #include "cli/in_environment.hpp"
-#include "cli/shell_script.hpp"
 #include "cli/views.hpp"
 #include "cli/virtuals.hpp"
+#include "cli/workers.hpp"
 
 namespace weft::cli {
 namespace {
 
 // Spack's scripts give these before the kind of link; they may also follow it.
 struct ViewChoice {
+    Context& context;
     std::vector<std::string> excluded;
     std::string dependencies = "true";
 
@@ -24,8 +24,9 @@ struct ViewChoice {
     }
 };
 
-int make_view(Arguments& args, Context& context, env::LinkType type, const ViewChoice& earlier) {
-    ViewChoice choice{.dependencies = earlier.dependencies};
+int make_view(Arguments& args, const ViewChoice& earlier, env::LinkType type) {
+    Context& context = earlier.context;
+    ViewChoice choice{.context = context, .dependencies = earlier.dependencies};
     std::string path;
     std::vector<std::string> words;
     bool alone = false;
@@ -67,18 +68,20 @@ int make_view(Arguments& args, Context& context, env::LinkType type, const ViewC
     return 0;
 }
 
+template <env::LinkType type>
+int make_view_of(Arguments& args, ViewChoice& earlier) {
+    return make_view(args, earlier, type);
+}
+
 int run_view(Arguments& args, Context& context) {
-    using env::LinkType;
-    constexpr std::array types{LinkType::symlink, LinkType::hardlink, LinkType::copy};
-    constexpr std::array commands{Command{"symlink", "of symbolic links", nullptr, "add"},
-                                  Command{"hardlink", "of hard links", nullptr, "hard"},
-                                  Command{"copy", "of relocated copies", nullptr, "relocate"}};
-    ViewChoice choice;
+    using enum env::LinkType;
+    ViewChoice choice{context};
     args.example("weft view symlink ~/mpi openmpi");
     choice.declare(args);
-    const auto chosen = args.choose(commands);
-    const auto index = static_cast<std::size_t>(&chosen.command - commands.data());
-    return make_view(*chosen.arguments, context, types.at(index), choice);
+    return args.dispatch({{"symlink", "of symbolic links", make_view_of<symlink>, "add"},
+                          {"hardlink", "of hard links", make_view_of<hardlink>, "hard"},
+                          {"copy", "of relocated copies", make_view_of<copy>, "relocate"}},
+                         choice);
 }
 
 }  // namespace
