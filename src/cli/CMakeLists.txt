@@ -9,8 +9,8 @@ if(WEFT_SANITIZE)  # optimising it all would take longer than any run of it save
 endif()
 
 # In a unity build the commands are one unit, and what they share is another.
-file(GLOB shared CONFIGURE_DEPENDS *.cpp)
-list(FILTER shared EXCLUDE REGEX "/command\\.cpp$")
+file(GLOB_RECURSE shared CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER shared EXCLUDE REGEX "^(command\\.cpp|commands/)")
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 set_source_files_properties(${shared} PROPERTIES UNITY_GROUP shared)
 set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "cli/context.hpp"
-#include "cli/environments.hpp"
-#include "cli/explanation.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/installed.hpp"
-#include "cli/recipe_json.hpp"
-#include "cli/solving.hpp"
-#include "cli/virtuals.hpp"
+#include "cli/context/context.hpp"
+#include "cli/context/virtuals.hpp"
+#include "cli/environments/environments.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/output/explanation.hpp"
+#include "cli/output/recipe_json.hpp"
+#include "cli/solving/solving.hpp"
 #include "env/lock.hpp"
 #include "recipe/index.hpp"
 #include "spec/json.hpp"

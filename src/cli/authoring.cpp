@@ -6,8 +6,8 @@
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
-#include "cli/gathering.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/gathering.hpp"
 #include "recipe/python.hpp"
 #include "source/fetcher.hpp"
 

@@ -6,8 +6,8 @@
 #include "base/process.hpp"
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
-#include "cli/explanation.hpp"
-#include "cli/outside.hpp"
+#include "cli/context/outside.hpp"
+#include "cli/output/explanation.hpp"
 #include "env/environment.hpp"
 
 namespace weft::cli {

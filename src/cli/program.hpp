@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "cli/usage.hpp"
 
 namespace weft::cli {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "recipe/index.hpp"
 #include "store/store.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "cli/environment_edit.hpp"
-#include "cli/manifest_lists.hpp"
+#include "cli/environments/edit.hpp"
+#include "cli/environments/manifest_lists.hpp"
 #include "recipe/index.hpp"
 #include "solve/request.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
-#include "cli/build_shell.hpp"
-#include "cli/gathering.hpp"
-#include "cli/installing.hpp"
+#include "cli/installs/build_shell.hpp"
+#include "cli/installs/gathering.hpp"
+#include "cli/installs/installing.hpp"
 #include "cli/words.hpp"
 
 namespace weft::cli {

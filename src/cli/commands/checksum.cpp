@@ -10,9 +10,9 @@
 #include "base/text.hpp"
 #include "cli/authoring.hpp"
 #include "cli/confirm.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "cli/editor.hpp"
-#include "cli/gathering.hpp"
+#include "cli/installs/gathering.hpp"
 #include "cli/recipe_queries.hpp"
 #include "cli/words.hpp"
 

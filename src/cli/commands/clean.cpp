@@ -6,8 +6,8 @@
 #include "base/file_url.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
-#include "cli/stages.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/stages.hpp"
 #include "config/mirrors.hpp"
 #include "config/settings.hpp"
 

@@ -10,7 +10,7 @@
 #include "base/showing.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/environments.hpp"
+#include "cli/environments/environments.hpp"
 #include "cli/program.hpp"
 #include "cli/spec_completion.hpp"
 #include "config/catalog.hpp"

@@ -5,9 +5,9 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/concretizing.hpp"
-#include "cli/environment_edit.hpp"
-#include "cli/in_environment.hpp"
+#include "cli/environments/edit.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/solving/concretizing.hpp"
 #include "spec/format.hpp"
 
 namespace weft::cli {

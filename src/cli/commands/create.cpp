@@ -5,7 +5,7 @@
 #include "base/terminal.hpp"
 #include "cli/authoring.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "cli/editor.hpp"
 #include "recipe/python.hpp"
 

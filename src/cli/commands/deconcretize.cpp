@@ -6,8 +6,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
-#include "cli/environment_edit.hpp"
-#include "cli/virtuals.hpp"
+#include "cli/context/virtuals.hpp"
+#include "cli/environments/edit.hpp"
 
 namespace weft::cli {
 namespace {

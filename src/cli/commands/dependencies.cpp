@@ -5,9 +5,9 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/installed.hpp"
-#include "cli/listing.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/output/listing.hpp"
 #include "cli/recipe_queries.hpp"
 #include "cli/words.hpp"
 #include "store/store.hpp"

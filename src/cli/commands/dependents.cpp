@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/installed.hpp"
-#include "cli/listing.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/output/listing.hpp"
 #include "cli/words.hpp"
 #include "recipe/index.hpp"
 #include "store/store.hpp"

@@ -1,8 +1,8 @@
 #include "base/file.hpp"
-#include "cli/build_shell.hpp"
-#include "cli/context.hpp"
-#include "cli/installing.hpp"
-#include "cli/module_files.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/build_shell.hpp"
+#include "cli/installs/installing.hpp"
+#include "cli/installs/module_files.hpp"
 #include "cli/words.hpp"
 
 namespace weft::cli {

@@ -9,10 +9,10 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/installed.hpp"
-#include "cli/json_output.hpp"
-#include "cli/solving.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/output/json.hpp"
+#include "cli/solving/solving.hpp"
 #include "spec/format.hpp"
 
 namespace weft::cli {

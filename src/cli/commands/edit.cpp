@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/authoring.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "cli/editor.hpp"
 #include "recipe/index.hpp"
 

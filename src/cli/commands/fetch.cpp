@@ -2,8 +2,8 @@
 
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/gathering.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/gathering.hpp"
 #include "store/store.hpp"
 
 namespace weft::cli {

@@ -2,10 +2,10 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "cli/caches.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/json_output.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/caches.hpp"
+#include "cli/output/json.hpp"
 
 namespace weft::cli {
 namespace {

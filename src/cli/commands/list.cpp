@@ -6,9 +6,9 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/listing.hpp"
-#include "cli/recipe_json.hpp"
+#include "cli/context/context.hpp"
+#include "cli/output/listing.hpp"
+#include "cli/output/recipe_json.hpp"
 #include "cli/recipe_queries.hpp"
 #include "cli/words.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/stages.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/installs/stages.hpp"
 #include "cli/words.hpp"
 #include "env/lock.hpp"
 #include "spec/format.hpp"

@@ -1,4 +1,4 @@
-#include "cli/stages.hpp"
+#include "cli/installs/stages.hpp"
 
 namespace weft::cli {
 namespace {

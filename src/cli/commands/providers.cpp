@@ -5,9 +5,9 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/json_output.hpp"
-#include "cli/listing.hpp"
+#include "cli/context/context.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/listing.hpp"
 #include "recipe/index.hpp"
 
 namespace weft::cli {

@@ -6,9 +6,9 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "cli/answers.hpp"
-#include "cli/build_shell.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
+#include "cli/installs/build_shell.hpp"
 #include "env/environment.hpp"
 #include "recipe/python.hpp"
 

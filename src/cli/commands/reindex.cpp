@@ -1,7 +1,7 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "store/store.hpp"
 
 namespace weft::cli {

@@ -5,9 +5,9 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/environment_edit.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/manifest_lists.hpp"
+#include "cli/environments/edit.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/environments/manifest_lists.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "build/slurm/job.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/installing.hpp"
-#include "cli/workers.hpp"
+#include "cli/context/context.hpp"
+#include "cli/context/workers.hpp"
+#include "cli/installs/installing.hpp"
 
 namespace weft::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/layout.hpp"
 #include "base/process.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
+#include "cli/context/context.hpp"
 #include "env/shell.hpp"
 
 namespace weft::cli {

@@ -5,9 +5,9 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/solving.hpp"
-#include "cli/spec_output.hpp"
+#include "cli/context/context.hpp"
+#include "cli/output/specs.hpp"
+#include "cli/solving/solving.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cli {

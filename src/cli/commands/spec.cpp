@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "cli/concretizing.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/spec_output.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/output/specs.hpp"
+#include "cli/solving/concretizing.hpp"
 #include "env/environment.hpp"
 
 namespace weft::cli {

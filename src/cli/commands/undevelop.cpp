@@ -2,7 +2,7 @@
 
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
-#include "cli/environment_edit.hpp"
+#include "cli/environments/edit.hpp"
 
 namespace weft::cli {
 namespace {

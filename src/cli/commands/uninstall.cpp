@@ -6,12 +6,12 @@
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
-#include "cli/environment_edit.hpp"
-#include "cli/environments.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/installed.hpp"
-#include "cli/manifest_lists.hpp"
-#include "cli/removing.hpp"
+#include "cli/environments/edit.hpp"
+#include "cli/environments/environments.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/environments/manifest_lists.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/installs/removing.hpp"
 
 namespace weft::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/installed.hpp"
-#include "cli/shell_script.hpp"
+#include "cli/context/context.hpp"
+#include "cli/environments/shell_script.hpp"
+#include "cli/installs/installed.hpp"
 #include "env/load.hpp"
 
 namespace weft::cli {

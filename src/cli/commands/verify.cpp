@@ -8,11 +8,11 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/installed.hpp"
-#include "cli/installing.hpp"
-#include "cli/json_output.hpp"
+#include "cli/context/context.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/installs/installed.hpp"
+#include "cli/installs/installing.hpp"
+#include "cli/output/json.hpp"
 
 namespace weft::cli {
 namespace {

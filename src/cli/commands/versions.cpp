@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/listing.hpp"
+#include "cli/context/context.hpp"
+#include "cli/output/listing.hpp"
 #include "cli/words.hpp"
 #include "recipe/index.hpp"
 #include "recipe/site_versions.hpp"

@@ -2,11 +2,11 @@
 #include "base/draft.hpp"
 #include "base/file.hpp"
 #include "cli/command.hpp"
-#include "cli/context.hpp"
-#include "cli/in_environment.hpp"
-#include "cli/views.hpp"
-#include "cli/virtuals.hpp"
-#include "cli/workers.hpp"
+#include "cli/context/context.hpp"
+#include "cli/context/virtuals.hpp"
+#include "cli/context/workers.hpp"
+#include "cli/environments/in_environment.hpp"
+#include "cli/environments/views.hpp"
 
 namespace weft::cli {
 namespace {

@@ -1,5 +1,5 @@
-#include "cli/question.hpp"
-#include "cli/why_output.hpp"
+#include "cli/output/why.hpp"
+#include "cli/solving/question.hpp"
 
 namespace weft::cli {
 namespace {

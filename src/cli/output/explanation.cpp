@@ -1,0 +1,126 @@
+#include "cli/output/explanation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "solve/condense.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr std::size_t most_lines = 12;
+constexpr std::size_t most_rejected = 3;  // under one cause
+constexpr std::size_t most_roots = 4;
+constexpr std::size_t widest_column = 64;
+
+void shorten_hashes(std::vector<spec::Spec>& specs) {
+    for (spec::Spec& each : specs) each.hash = each.hash.substr(0, 7);
+}
+
+std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
+    std::vector<std::string> texts;
+    texts.reserve(specs.size());
+    for (const spec::Spec& each : specs) texts.push_back(each.str());
+    return texts;
+}
+
+}  // namespace
+
+std::string short_origin(const Origin& origin) {
+    const std::filesystem::path file = origin.file;
+    if (file.extension() != ".py") return origin.str();
+    return Origin{file.parent_path().filename() / file.filename(), origin.line}.str();
+}
+
+std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::Catalog& catalog,
+                        std::size_t room, int fd) {
+    std::vector<why::Remark> rows;
+    for (const solve::Line& line : condense(causes, catalog)) {
+        rows.push_back({line.text, line.origin});
+        const std::size_t count = line.rejected.size();
+        const std::size_t shown = count > most_rejected + 1 ? most_rejected : count;
+        for (std::size_t i = 0; i < shown; ++i) rows.push_back({"  " + line.rejected[i]});
+        if (shown < count) rows.push_back({fmt::format("  and {} more", count - shown)});
+    }
+    if (rows.size() > room) {
+        // The request and the clash stand at the two ends.
+        const std::size_t hidden = rows.size() - room + 1;
+        const auto gap = rows.begin() + static_cast<long>(room / 2);
+        *gap = {fmt::format("... {} more lines, which --json has", hidden)};
+        rows.erase(gap + 1, gap + static_cast<long>(hidden));
+    }
+    return remarks_text(rows, fd);
+}
+
+std::string remarks_text(const std::vector<why::Remark>& rows, int fd) {
+    std::size_t column = 0;
+    for (const why::Remark& row : rows) {
+        if (!row.origin.file.empty() && row.text.size() <= widest_column)
+            column = std::max(column, row.text.size());
+    }
+    const Terminal terminal = Terminal::of(fd);
+    std::string text;
+    for (const why::Remark& row : rows) {
+        text += "\n  ";
+        text += row.origin.file.empty()
+                    ? row.text
+                    : fmt::format("{:<{}}   {}", row.text, column,
+                                  terminal.paint(Style::dim, short_origin(row.origin)));
+    }
+    return text;
+}
+
+Json causes_json(const std::vector<solve::Cause>& causes) {
+    auto all = Json::array();
+    for (const solve::Cause& cause : causes) {
+        all.push_back({{"kind", name_of(cause.kind)},
+                       {"text", cause.text()},
+                       {"subject", cause.subject.str()},
+                       {"objects", texts_of(cause.objects)},
+                       {"message", cause.message},
+                       {"file", cause.origin.file},
+                       {"line", cause.origin.line},
+                       {"rejected", cause.rejected}});
+    }
+    return all;
+}
+
+Refusal refusal(const solve::Problem& problem, const std::vector<solve::Cause>& causes, bool json) {
+    const std::vector<solve::Change> changes = advise(problem, causes);
+    std::vector<std::string_view> hints;
+    auto listed = Json::array();
+    for (const solve::Change& change : changes) {
+        hints.emplace_back(change.text);
+        listed.push_back({{"text", change.text}, {"request", texts_of(change.roots)}});
+    }
+
+    std::vector<spec::Spec> roots = problem.roots;
+    std::vector<solve::Cause> shown = causes;
+    shorten_hashes(roots);
+    for (solve::Cause& cause : shown) shorten_hashes(cause.objects);
+    const std::string asked = roots.size() > most_roots
+                                  ? fmt::format("these {} specs together", roots.size())
+                                  : join(texts_of(roots), ", ");
+    Refusal error("no solution for " + asked +
+                      causes_text(shown, problem.catalog, most_lines - 1 - hints.size()),
+                  join(hints, "\n   or "));
+    if (json) {
+        error.json = json_text({{"version", 1},
+                                {"unsolved", texts_of(problem.roots)},
+                                {"causes", causes_json(causes)},
+                                {"changes", listed}},
+                               2);
+    }
+    return error;
+}
+
+void print_json_of(const Error& error) {
+    const auto* refused = dynamic_cast<const Refusal*>(&error);
+    if (refused != nullptr && !refused->json.empty()) fmt::print("{}\n", refused->json);
+}
+
+}  // namespace weft::cli
