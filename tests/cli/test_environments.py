@@ -329,3 +329,23 @@ def test_developing_keeps_other_requirements_and_takes_any_version(environment, 
     (lib,) = json.loads(env("find", "-c", "--json", "lib").stdout)
     assert lib["version"] == "7"
     assert (lib["parameters"]["fast"], lib["parameters"]["dev_path"]) == (True, str(tmp_path))
+
+
+@pytest.fixture
+def with_toolchain(environment):
+    env = environment("""
+        toolchains: {old: '%tool@1.0'}
+        specs: ['app %old', other]
+        """)
+    env("install")
+    return env
+
+
+def test_a_root_with_a_toolchain_counts_as_locked(with_toolchain):
+    assert "0 failed" in with_toolchain("fetch").stderr
+
+
+@pytest.mark.parametrize("words", ["remove", "uninstall -y --remove"])
+def test_a_root_with_a_toolchain_is_removed_by_its_hash(with_toolchain, words):
+    with_toolchain(*words.split(), with_toolchain("find", "-H", "app").stdout.strip())
+    assert with_toolchain.wanted() == ["other"]

@@ -17,7 +17,6 @@
 #include "cli/installs/installing.hpp"
 #include "cli/installs/module_files.hpp"
 #include "cli/solving/concretizing.hpp"
-#include "solve/request.hpp"
 #include "spec/json.hpp"
 
 namespace weft::cli {
@@ -57,7 +56,7 @@ std::vector<spec::NodePtr> from_environment(Context& context, const std::vector<
     std::vector<spec::Spec> wanted;
     std::vector<spec::Spec> added;
     for (const spec::Spec& spec : specs) {
-        wanted.push_back(solve::expand_toolchains(spec, context.toolchains()));
+        wanted.push_back(as_locked(context, spec));
         if (!add || std::ranges::count(own, wanted.back(), &env::Wanted::spec) > 0) continue;
         own.push_back({wanted.back(), {"command line"}});
         added.push_back(spec);

@@ -66,7 +66,8 @@ int run_remove(Arguments& args, Context& context) {
         if (all) removed = remove_from_list(manifest, list, nullptr);
         for (const spec::Spec& query : queries) {
             const auto matches = remove_from_list(manifest, list, [&](const spec::Spec& item) {
-                return query.hash.empty() ? item.satisfies(query) : item == query;
+                return as_locked(context, item) == query ||
+                       (query.hash.empty() && item.satisfies(query));
             });
             if (matches.empty()) throw not_in_list(query, list, context);
             removed.insert(removed.end(), matches.begin(), matches.end());

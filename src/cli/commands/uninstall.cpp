@@ -53,15 +53,16 @@ void require_no_other_environment(Context& context, const Installs& doomed) {
     }
 }
 
-void forget_roots(EnvironmentEdit& edit, const Installs& doomed) {
+void forget_roots(Context& context, EnvironmentEdit& edit, const Installs& doomed) {
     const auto is_doomed = [&](const env::Root& root) {
         return std::ranges::any_of(
             doomed, [&](const auto& each) { return each.node->hash == root.node->hash; });
     };
     edit.change_manifest([&](config::Document& manifest) {
         return !remove_from_list(manifest, "specs", [&](const spec::Spec& item) {
+                    const spec::Spec wanted = as_locked(context, item);
                     return std::ranges::any_of(edit.lock().roots, [&](const env::Root& root) {
-                        return root.wanted == item && is_doomed(root);
+                        return root.wanted == wanted && is_doomed(root);
                     });
                 }).empty();
     });
@@ -106,7 +107,7 @@ int run_uninstall(Arguments& args, Context& context) {
     doomed.insert(doomed.end(), done.begin(), done.end());
     if (context.environment() != nullptr) {
         EnvironmentEdit edit(context);
-        if (forget) forget_roots(edit, doomed);
+        if (forget) forget_roots(context, edit, doomed);
         edit.finish();
     }
     // Last, so that until now a second run knows what this one removed. An edit reopens the store.

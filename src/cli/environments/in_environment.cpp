@@ -47,11 +47,15 @@ store::Install one_install(Context& context, const spec::Spec& wanted, const std
     return only_install(some_installs(context, wanted), wanted, advice);
 }
 
+spec::Spec as_locked(Context& context, spec::Spec written) {
+    return solve::expand_toolchains(std::move(written), context.toolchains());
+}
+
 std::vector<env::Group> groups_in(Context& context) {
     auto groups = env::groups_of(context.required_environment().manifest, context.scopes());
     for (env::Group& group : groups) {
         for (env::Wanted& wanted : group.specs)
-            wanted.spec = solve::expand_toolchains(std::move(wanted.spec), context.toolchains());
+            wanted.spec = as_locked(context, std::move(wanted.spec));
     }
     return groups;
 }

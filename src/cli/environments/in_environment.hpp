@@ -29,7 +29,10 @@ store::Install one_install(Context& context, const spec::Spec& wanted,
 // Drops the installs that are in none of these roots' graphs.
 void keep_below(const std::vector<env::Root>& roots, std::vector<store::Install>& installs);
 
-// What the environment asks for, with toolchains written out as Spack locks them.
+// A spec of the manifest as its lock has it: with toolchains written out, as by Spack.
+spec::Spec as_locked(Context& context, spec::Spec written);
+
+// What the environment asks for, in that form.
 std::vector<env::Group> groups_in(Context& context);
 
 // Each spec of the manifest, with no node unless `lock` has it; then the included roots.

@@ -13,12 +13,12 @@
 #include "cli/context/context.hpp"
 #include "cli/context/virtuals.hpp"
 #include "cli/context/workers.hpp"
+#include "cli/environments/in_environment.hpp"
 #include "config/mirrors.hpp"
 #include "config/settings.hpp"
 #include "config/source_archive.hpp"
 #include "env/environment.hpp"
 #include "env/lock.hpp"
-#include "env/manifest.hpp"
 #include "source/fetcher.hpp"
 #include "source/wire.hpp"
 
@@ -30,15 +30,11 @@ constexpr std::size_t max_fetchers = 8;
 // A lock that lags behind its manifest would make a mirror look whole when it is not.
 std::vector<spec::NodePtr> whole_lock(Context& context, const env::Environment& environment) {
     const auto locked = env::read_lock(environment.lock_file());
-    for (const auto& group : env::groups_of(environment.manifest, context.scopes())) {
+    const env::RootFinder finder(locked);
+    for (const auto& group : groups_in(context)) {
         for (const auto& wanted : group.specs) {
-            const auto text = wanted.spec.str();
-            if (std::ranges::any_of(locked, [&](const env::Root& root) {
-                    return root.group == group.name && root.wanted.str() == text;
-                })) {
-                continue;
-            }
-            throw Error(fmt::format("{}: {} is not in the lock file", wanted.origin.str(), text),
+            if (finder.find(group, wanted) != nullptr) continue;
+            throw Error(wanted.origin, wanted.spec.str() + " is not in the lock file",
                         "run `weft concretize` first");
         }
     }
