@@ -39,6 +39,14 @@ def test_quiet_leaves_results_warnings_and_errors(weft, app):
     assert "warning: " in said and "error: " in said
 
 
+def test_quiet_leaves_the_path_of_what_was_made(weft, repo, app):
+    for command in ("stage", "patch"):
+        result = weft("-q", command, "app")
+        assert (result.stdout, result.stderr) == (weft("location", "-c", "app").stdout, "")
+    result = weft("-q", "create", "--skip-editor", "thing")
+    assert (result.stdout, result.stderr) == (f"{repo.root}/packages/thing/package.py\n", "")
+
+
 def test_quiet_still_says_what_it_asks_about(weft, app):
     weft("install", "app")
     with Terminal([weft.binary, "-q", "uninstall", "app"], weft.env, weft.home) as terminal:

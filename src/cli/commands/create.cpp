@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/terminal.hpp"
 #include "cli/authoring.hpp"
 #include "cli/command.hpp"
 #include "cli/context/context.hpp"
 #include "cli/editor.hpp"
+#include "cli/output/listing.hpp"
 #include "recipe/python.hpp"
 
 namespace weft::cli {
@@ -99,9 +99,10 @@ int run_create(Arguments& args, Context& context) {
     const std::string file = draft.at("file");
     if (fs::exists(file) && !force) throw Error(file + " exists already", "--force replaces it");
     write_file(file, draft.at("text").get<std::string>(), Durable::yes);
-    info(fmt::format("wrote a recipe for {} from the {} template: {}",
-                     draft.at("name").get<std::string>(), draft.at("template").get<std::string>(),
-                     file));
+    report_path(
+        fmt::format("wrote a recipe for {} from the {} template:",
+                    draft.at("name").get<std::string>(), draft.at("template").get<std::string>()),
+        file);
     if (!skip_editor) edit_file(file);
     return 0;
 }

@@ -14,6 +14,7 @@
 #include "cli/context/workers.hpp"
 #include "cli/installs/gathering.hpp"
 #include "cli/installs/installing.hpp"
+#include "cli/output/listing.hpp"
 #include "config/settings.hpp"
 #include "recipe/index.hpp"
 
@@ -79,7 +80,7 @@ int stage_packages(Arguments& args, Context& context, bool patch) {
         const fs::path source = path.empty() || build::develop_folder(*node)
                                     ? unpack_in_stage(context, node, worker, options)
                                     : unpack_apart(fs::absolute(path), node, worker, options);
-        info(fmt::format("{} {} in {}", patch ? "patched" : "staged", node->name, source.string()));
+        report_path(fmt::format("{} {} in", patch ? "patched" : "staged", node->name), source);
     }
     return 0;
 }

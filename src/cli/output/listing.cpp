@@ -39,4 +39,8 @@ void ListOutput::installs(std::vector<spec::NodePtr> nodes, std::string_view if_
     if (nodes.empty()) fmt::print("{}\n", if_none);
 }
 
+void report_path(std::string_view words, const std::string& path) {
+    is_quiet() ? fmt::print("{}\n", path) : info(fmt::format("{} {}", words, path));
+}
+
 }  // namespace weft::cli

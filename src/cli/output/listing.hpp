@@ -28,4 +28,8 @@ private:
     bool json_ = false;
 };
 
+// For a command whose result is a path: `words` and the path as a message, or under -q the path
+// alone, on standard output.
+void report_path(std::string_view words, const std::string& path);
+
 }  // namespace weft::cli
