@@ -41,14 +41,15 @@ std::string TestResult::id() const {
         "_");
 }
 
-std::string summary_of(const std::vector<TestResult>& results) {
+std::string summary_of(const std::vector<TestResult>& results, std::size_t width) {
     std::vector<std::string> counts;
     for (const auto each : status_names) {
         const auto count = std::ranges::count(results, test_status_from(each), &TestResult::status);
         if (count > 0) counts.insert(counts.begin(), fmt::format("{} {}", count, to_lower(each)));
     }
     return fmt::format(
-        "{:=^80}\n", fmt::format(" {} of {} ", join(counts, ", "), plural(results.size(), "spec")));
+        "{:=^{}}\n", fmt::format(" {} of {} ", join(counts, ", "), plural(results.size(), "spec")),
+        std::min<std::size_t>(width, 80));
 }
 
 Suite Suite::plan(const fs::path& test_stage, std::string alias,

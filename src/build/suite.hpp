@@ -28,8 +28,8 @@ struct TestResult {
     [[nodiscard]] std::string id() const;  // "ucx-1.13.1-abcdefg"
 };
 
-// "===== 1 failed, 2 passed of 3 specs =====", as a line.
-[[nodiscard]] std::string summary_of(const std::vector<TestResult>& results);
+// "===== 1 failed, 2 passed of 3 specs =====", as a line that is filled to 80 cells or to `width`.
+[[nodiscard]] std::string summary_of(const std::vector<TestResult>& results, std::size_t width);
 
 struct Suite {
     // Its folder is named after the alias and the installs, so the same run replaces its results.

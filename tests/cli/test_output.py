@@ -83,6 +83,28 @@ def test_a_narrow_terminal_loses_no_word(weft, words):
     assert sorted(narrow.split()) == sorted(weft(*words.split()).stdout.split())
 
 
+def test_info_fits_a_narrow_terminal(weft, repo):
+    body = f"""
+        homepage = "https://example.org/the/home/of/app"
+        version("1.0", sha256="{"0" * 64}")
+        variant("first_of_them", default=True, description="")
+        variant("second_of_them", default=True, description="", when="@1.0: +first_of_them")
+        depends_on("lib@2: +shared", when="@1.0: +first_of_them +second_of_them")
+        provides("interface@3", when="+first_of_them +second_of_them")
+        """
+    repo.add("app", body)
+    narrow = on_terminal(weft, "-q", "info", "-a", "app", columns=40)
+    assert [line for line in narrow.splitlines() if len(line) > 40 and len(line.split()) > 1] == []
+    assert narrow.split() == weft("info", "-a", "app").stdout.split()
+
+
+def test_the_summary_of_tests_fills_the_terminal_or_80_cells(weft, app):
+    weft("install", "app")
+    summary = " 1 passed of 1 spec "
+    assert on_terminal(weft, "test", "run", columns=40).splitlines()[-1] == summary.center(40, "=")
+    assert weft("test", "results").stdout.splitlines()[-1] == summary.center(80, "=")
+
+
 @pytest.fixture(scope="module")
 def stocked(site):
     weft, repo = site

@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::size_t indent = 4;
 
-using Rows = std::vector<std::vector<std::string>>;
+using Cells = std::vector<std::string>;
+using Rows = std::vector<Cells>;
 
 struct Sections {
     bool all = false;
@@ -61,7 +62,7 @@ public:
         Rows licenses;
         for (const auto& each : about.licenses)
             add(licenses, std::string(each.identifier), each.when);
-        section("Licenses", table(licenses, indent));
+        section("Licenses", fitted_table(licenses));
     }
 
 private:
@@ -69,8 +70,28 @@ private:
         return terminal_.paint(Style::blue, fmt::format("{}:", text));
     }
 
+    // `line`, or if the terminal is too narrow for it, its cells one below the other.
+    [[nodiscard]] std::string fitted(std::string_view line, const Cells& cells,
+                                     std::size_t margin = indent) const {
+        if (display_width(line) <= terminal_.prose_width()) return fmt::format("{}\n", line);
+        std::string text;
+        for (const std::string& cell : cells)
+            text += wrapped(cell, text.empty() ? margin : margin + indent, terminal_.width);
+        return text;
+    }
+
+    [[nodiscard]] std::string fitted_table(const Rows& rows) const {
+        const std::string aligned = table(rows, indent);
+        const auto lines = split_lines(aligned);
+        if (lines.size() != rows.size()) return aligned;  // a cell has several
+        std::string text;
+        for (std::size_t at = 0; at < rows.size(); ++at) text += fitted(lines[at], rows[at]);
+        return text;
+    }
+
     void line(std::string_view name, std::string_view text) const {
-        fmt::print("\n{} {}\n", title(name), text.empty() ? "None" : text);
+        const Cells cells{title(name), std::string(text.empty() ? "None" : text)};
+        fmt::print("\n{}", fitted(join(cells, " "), cells, 0));
     }
 
     void section(std::string_view name, const std::string& body) const {
@@ -84,6 +105,11 @@ private:
     [[nodiscard]] std::string condition(recipe::SpecId when) const {
         if (when == recipe::always) return "";
         return terminal_.paint(Style::dim, fmt::format("when {}", recipe_.specs.text(when)));
+    }
+
+    [[nodiscard]] std::string condition_line(recipe::SpecId when) const {
+        if (when == recipe::always) return "";
+        return fitted("      " + condition(when), {condition(when)}, indent + 2);
     }
 
     void add(Rows& rows, std::string text, recipe::SpecId when) const {
@@ -111,9 +137,9 @@ private:
             }
             if (&each == best) preferred.push_back(rows.back());
         }
-        section("Preferred version", table(preferred, indent));
-        section("Safe versions", table(safe, indent));
-        section("Deprecated versions", table(deprecated, indent));
+        section("Preferred version", fitted_table(preferred));
+        section("Safe versions", fitted_table(safe));
+        section("Deprecated versions", fitted_table(deprecated));
     }
 
     [[nodiscard]] std::string values(const recipe::VariantDef& variant) const {
@@ -140,9 +166,9 @@ private:
                 text += fmt::format("    {:<30}  {}\n", head, choices);
             } else {
                 text +=
-                    fmt::format("    {}\n{}", head, wrapped(choices, 3 * indent, terminal_.width));
+                    fitted("    " + head, {head}) + wrapped(choices, 3 * indent, terminal_.width);
             }
-            if (variant.when != recipe::always) text += "      " + condition(variant.when) + "\n";
+            text += condition_line(variant.when);
             text += wrapped(variant.description, 2 * indent, terminal_.width);
         }
         return text;
@@ -156,10 +182,10 @@ private:
         std::string text;
         for (const auto& dependency : sorted) {
             if (!can_hold(dependency.when)) continue;
-            text += fmt::format("    {:<30}  {}\n", recipe_.specs.text(dependency.spec),
-                                join(spec::deptype_names(dependency.types), ", "));
-            if (dependency.when != recipe::always)
-                text += "      " + condition(dependency.when) + "\n";
+            const Cells cells{std::string(recipe_.specs.text(dependency.spec)),
+                              join(spec::deptype_names(dependency.types), ", ")};
+            text += fitted(fmt::format("    {:<30}  {}", cells[0], cells[1]), cells);
+            text += condition_line(dependency.when);
         }
         return text;
     }
@@ -171,7 +197,7 @@ private:
             for (const auto id : provides.virtuals) texts.push_back(recipe_.specs.text(id));
             add(rows, join(texts, ", "), provides.when);
         }
-        return table(rows, indent);
+        return fitted_table(rows);
     }
 
     const recipe::Recipe& recipe_;

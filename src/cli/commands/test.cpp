@@ -89,7 +89,7 @@ int run_test_run(Arguments& args, Context& context) {
     auto suite = Suite::plan(settings.test_stage, alias, nodes);
     info("Test suite " + suite.name());
     build::run_suite(suite, context.store(), worker_for(context, packages), options);
-    fmt::print("{}", summary_of(suite.results));
+    fmt::print("{}", summary_of(suite.results, Terminal::of(1).prose_width()));
     std::fflush(stdout);
 
     std::vector<std::string> logs;
@@ -210,7 +210,7 @@ int run_test_results(Arguments& args, Context& context) {
             fmt::print("  {} {}\n", result.id(), name_of(result.status));
             if (logs) fmt::print("{}", read_file_if_exists(suite.log(result)).value_or(""));
         }
-        fmt::print("{}", summary_of(suite.results));
+        fmt::print("{}", summary_of(suite.results, Terminal::of(1).prose_width()));
     }
     if (json) print_json(all);
     return 0;
