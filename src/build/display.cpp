@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "base/file.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "build/excerpt.hpp"
@@ -63,10 +64,11 @@ std::string last_line(std::string_view output) {
 
 }  // namespace
 
-Display::Display(const Plan& plan, const store::Store& store, bool verbose)
+Display::Display(const Plan& plan, const store::Store& store, bool verbose, bool shows_failed_logs)
     : plan_(plan),
       store_(store),
       verbose_(verbose || is_verbose()),
+      shows_failed_logs_(shows_failed_logs),
       live_(err_.is_tty && get_env("TERM") != "dumb" && !is_quiet()),
       builds_(std::ranges::count_if(plan, &Step::fills_prefix)) {}
 
@@ -121,6 +123,12 @@ void Display::succeeded(std::size_t step) {
 
 void Display::failed(std::size_t step, const Failure& failure) {
     say(fmt::format("{} failed{}\n", label(err_, Style::red, "[x]", step), finish(step)));
+    if (shows_failed_logs_ && !failure.log.empty()) {
+        const std::string log = read_file_if_exists(failure.log).value_or("");
+        if (!log.empty())
+            say(fmt::format("==> The whole log of {}:\n{}{}", name(step), log,
+                            log.ends_with('\n') ? "" : "\n"));
+    }
     auto text = fmt::format("{}: {}\n{}", name(step), failure.message, failure.excerpt);
     if (!failure.log.empty()) text += "  log: " + failure.log.string();
     print_error(trim(text), failure.hint);

@@ -18,8 +18,9 @@ namespace weft::build {
 
 class Display final : public Observer {
 public:
-    // `verbose` copies the builds' output to standard error.
-    Display(const Plan& plan, const store::Store& store, bool verbose);
+    // `verbose` copies the builds' output to standard error, and `shows_failed_logs` the whole log
+    // of each that fails.
+    Display(const Plan& plan, const store::Store& store, bool verbose, bool shows_failed_logs);
     ~Display() override;
 
     void update(std::size_t step, const News& news) override;
@@ -49,6 +50,7 @@ private:
     const Plan& plan_;
     const store::Store& store_;
     bool verbose_;
+    bool shows_failed_logs_;
     Terminal out_ = Terminal::of(1);
     Terminal err_ = Terminal::of(2);
     bool live_;

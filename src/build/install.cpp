@@ -144,7 +144,7 @@ void install(const std::vector<spec::NodePtr>& roots, store::Store& store, const
     Outcome outcome;
     {
         const Timeline::Span span(options.timeline, "install");
-        Display display(plan, store, options.verbose);
+        Display display(plan, store, options.verbose, options.shows_failed_logs);
         std::optional<Tracer> tracer;
         if (options.timeline != nullptr)
             tracer.emplace(*options.timeline, plan, *executor, display);

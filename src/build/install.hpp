@@ -24,6 +24,7 @@ struct InstallOptions {
     Scope scope = Scope::everything;
     bool fail_fast = false;
     bool verbose = false;
+    bool shows_failed_logs = false;
     bool overwrite = false;    // build the roots even if they are installed
     bool repairs = false;      // then a cached copy will do as well as a build
     bool keep_prefix = false;  // of a build that fails, unless an old install returns to it

@@ -208,7 +208,8 @@ def test_a_failed_build_is_not_retried_and_its_log_is_on_the_login_node(site):
     log = Path(result.stderr.partition("  log: ")[2].splitlines()[0])
     assert "error: no luck" in log.read_text()
 
-    site.weft("install", "--slurm", "above", status=1)
+    again = site.weft("install", "--slurm", "--show-log-on-error", "above", status=1)
+    assert "\nx.c:1:1: error: no luck\n" in again.stderr
     assert len(site.builds("begun", "bad")) == 2
 
 

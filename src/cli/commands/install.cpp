@@ -123,6 +123,8 @@ int run_install(Arguments& args, Context& context) {
     build::InstallOptions options{.local = {.jobs = 0}};
     args.example("weft install -j 8 openmpi fabrics=ucx");
     args.flag("-v,--verbose", options.verbose, "show the builds' output");
+    args.flag("--show-log-on-error", options.shows_failed_logs,
+              "print the whole log of a build that fails");
     args.flag("--fail-fast", options.fail_fast, "stop everything at the first failure");
     args.flag("--slurm", slurm, "build in Slurm jobs, each with -j cores");
     args.option("--trace", "FILE", trace, "write a timeline that Perfetto opens");
