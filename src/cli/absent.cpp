@@ -15,8 +15,6 @@ struct Absent {
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): counted by the compiler
 constexpr Absent absent[]{
-    {"weft", "-c --config",
-     "put the setting in a folder and name that with -C, or `weft config add` it"},
     {"weft", "-d --debug -t --backtrace --stacktrace",
      "-v shows the builds' output, and `weft logs SPEC` a build's log"},
     {"weft", "-k --insecure",

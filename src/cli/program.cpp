@@ -28,6 +28,8 @@ struct TopLevel {
         args.example("weft -C site-config spec hdf5+mpi");
         args.option("-C,--config-scope", "FOLDER", options.scopes,
                     "add a folder of settings; a later one overrides an earlier");
+        args.option("-c,--config", "SETTING", options.settings,
+                    "override a setting, as in config:build_jobs:8");
         args.option("-e,--env,-D,--env-dir", "ENV", options.environment,
                     "work in this environment: a name or a folder");
         args.flag(

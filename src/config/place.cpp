@@ -26,6 +26,9 @@ fs::path place_of(const Scope& scope) {
 }
 
 fs::path file_of(const fs::path& place, const std::string& section) {
+    if (!place.has_parent_path())
+        throw Error(
+            fmt::format("what {} sets is in no file, so weft cannot change it", place.native()));
     return fs::is_regular_file(place) ? place : place / (section + ".yaml");
 }
 

@@ -74,7 +74,12 @@ fs::path Section::path(const Value& value) const {
     if (!value.source) return value.scalar;  // a default, which is a path already
     const std::string text = path_in(expanded(value));
     if (text.empty()) throw value.mistyped("a path");
-    return normal_path(value.source->file.parent_path() / text);
+    const fs::path folder = value.source->file.parent_path();
+    // Not from the working folder: a script or a Slurm job is given the same words in another.
+    if (folder.empty() && !text.starts_with('/'))
+        throw value.error(fmt::format("'{}' is relative to no file", text),
+                          "give an absolute path");
+    return normal_path(folder / text);
 }
 
 spec::Spec spec_in_key(const Value& entry) {

@@ -193,3 +193,52 @@ def test_spacks_settings_are_adopted_and_its_folders_left_alone(weft, tmp_path, 
     assert weft("list").stdout.split() == ["app"]
     assert "leaves it alone" in weft("repo", "update", status=1).stderr
     assert contents(theirs) == before
+
+
+def test_a_setting_on_the_command_line_is_above_every_scope(weft, tmp_path):
+    write(tmp_path / "site/config.yaml", "config: {build_jobs: 2, connect_timeout: 7}")
+    write(tmp_path / "env/spack.yaml", "spack: {config: {build_jobs: 3}}")
+    words = ["-c", "config:build_jobs:4", "--config=config:build_jobs:5"]
+    words += ["-C", tmp_path / "site", "-e", tmp_path / "env"]
+    config = get(weft, "config", *words)
+    assert (config["build_jobs"], config["connect_timeout"]) == ("5", "7")
+    blamed = weft(*words, "config", "blame", "config").stdout
+    assert "--config:2 build_jobs: 5" in " ".join(blamed.split())
+    assert weft(*words, "config", "scopes", "-p").stdout.split()[:3] == [
+        *["--config"] * 2,
+        "command",
+    ]
+
+
+def test_a_setting_on_the_command_line_joins_or_replaces_a_list(weft):
+    weft.configure("packages", {"app": {"version": ["1"]}})
+    assert get(weft, "packages", "-c", "packages:app:version:2")["app"]["version"] == ["2", "1"]
+    assert get(weft, "packages", "-c", "packages:app:version::2")["app"]["version"] == ["2"]
+
+
+def test_a_setting_on_the_command_line_steers_a_solve_and_reaches_scripts(weft, repo):
+    repo.add("app", 'version("2")\nversion("1")')
+    (weft.home / "fit.yaml").write_text("the working folder is no scope")
+    words = ["-c", "packages:app:require:['@1']"]
+    assert weft(*words, "spec", "--format", "{version}", "app").stdout == "1\n"
+    assert weft(*words, "python", "-c", "print(weft.solve('app').version)").stdout == "1\n"
+    assert "--config:1" in weft(*words, "spec", "app@2", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("setting", "words", "message"),
+    [
+        ("config", "find", "'config' gives no key a value"),
+        ("confg:build_jobs:1", "find", "--config:1:1: unknown section 'confg'"),
+        ("config:build_jobs:many", "find", "--config:1:1: 'build_jobs' takes"),
+        ("config:install_tree:root:store", "find", "'store' is relative to no file"),
+        ("include:/etc", "find", "-c cannot include"),
+        ("config:build_jobs:1", "config add --scope=--config config:ccache:true", "in no file"),
+        ("config:build_jobs:1", "config edit --scope=--config config", "in no file"),
+        ("repos:mine:/absent", "repo remove mine", "in no file"),
+    ],
+)
+def test_a_setting_on_the_command_line_is_checked_and_never_written(weft, setting, words, message):
+    before = contents(weft.home)
+    assert message in weft("-c", setting, *words.split(), status=1).stderr
+    assert contents(weft.home) == before

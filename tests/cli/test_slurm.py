@@ -383,6 +383,13 @@ def test_scopes_environments_and_flags_reach_the_job(site):
     assert len(list(site.folder.glob("own/app-*"))) == 1
 
 
+def test_a_setting_on_the_command_line_reaches_the_job(site):
+    site.add("app")
+    setting = f"config:install_tree:root:{site.folder}/elsewhere"
+    result = site.weft("-c", setting, "install", "--slurm", "app")
+    assert f"{site.folder}/elsewhere/" in result.stdout
+
+
 def test_a_compiled_package_has_a_job_to_itself_and_runs(site, tarball):
     site.weft.use(site.repo)
     url, digest = tarball("hi-1.0", {"hi.c": '#include <stdio.h>\nint main() { puts("hi"); }'})

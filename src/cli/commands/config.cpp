@@ -252,7 +252,8 @@ int list_scopes(Arguments& args, ConfigCall& call) {
     std::vector<std::vector<std::string>> rows{{"defaults"}};
     for (const config::Scope& scope : call.context.scopes().list) {
         rows.push_back({scope.name});
-        if (paths || json) rows.back().push_back(config::place_of(scope));
+        if ((paths || json) && !scope.folder.empty())
+            rows.back().push_back(config::place_of(scope));
     }
     std::ranges::reverse(rows);
     fmt::print("{}", json ? json_text(records({"name", "path"}, rows)) + "\n" : table(rows));

@@ -15,11 +15,10 @@
 namespace weft::cli {
 namespace {
 
-// The global options that no variable carries, as words for a shell. A script may change folder.
+// The global options that no variable carries, as words for a shell.
 std::string passed_on(const GlobalOptions& options) {
-    std::vector<std::string> words;
-    for (const std::string& scope : options.scopes)
-        words.push_back("-C " + shell_quote(fs::absolute(scope).string()));
+    std::vector<std::string> words = options.scope_words();
+    for (std::string& word : words) word = shell_quote(word);
     return join(words, " ");
 }
 

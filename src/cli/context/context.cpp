@@ -36,6 +36,15 @@ std::vector<recipe::Repository> open_entry(const config::Repo& entry, bool offli
 
 }  // namespace
 
+std::vector<std::string> GlobalOptions::scope_words() const {
+    std::vector<std::string> words;
+    words.reserve(scopes.size() + settings.size());
+    for (const std::string& folder : scopes)
+        words.push_back("--config-scope=" + std::filesystem::absolute(folder).string());
+    for (const std::string& setting : settings) words.push_back("--config=" + setting);
+    return words;
+}
+
 const Layout& Context::layout() {
     return once(layout_, Layout::of_this_program);
 }

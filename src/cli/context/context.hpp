@@ -30,9 +30,13 @@ namespace weft::cli {
 
 // The options that come before the command.
 struct GlobalOptions {
-    std::vector<std::string> scopes;  // -C
-    bool offline = false;             // --offline, or WEFT_OFFLINE
-    std::string environment;          // -e, or the active one: a name or a folder
+    std::vector<std::string> scopes;    // -C
+    std::vector<std::string> settings;  // -c
+    bool offline = false;               // --offline, or WEFT_OFFLINE
+    std::string environment;            // -e, or the active one: a name or a folder
+
+    // -C and -c, for another weft, which may start in another folder.
+    [[nodiscard]] std::vector<std::string> scope_words() const;
 };
 
 class Context {

@@ -9,6 +9,7 @@
 #include "cli/context/context.hpp"
 #include "cli/context/outside.hpp"
 #include "config/catalog.hpp"
+#include "config/change.hpp"
 #include "config/mirrors.hpp"
 #include "config/settings.hpp"
 #include "config/solver_settings.hpp"
@@ -32,6 +33,29 @@ void warn_of_misnamed_files(const std::filesystem::path& folder) {
     }
 }
 
+// It stands where a file's name would, and the option's number where the line would.
+constexpr const char* setting_option = "--config";
+
+void mark_origin(config::Value& value, const std::shared_ptr<const config::Source>& source,
+                 int number) {
+    value.source = source;
+    value.at = value.key_at = {.line = number, .column = 1};
+    for (config::Value& item : value.items) mark_origin(item, source, number);
+}
+
+// A scope with no folder.
+config::Scope scope_of_setting(const std::string& setting, int number) {
+    config::Value sections = config::parse_setting(setting);
+    mark_origin(sections,
+                std::make_shared<config::Source>(config::Source{setting_option, setting_option}),
+                number);
+    config::refuse_unknown_sections(sections);
+    if (const config::Value& section = sections.items.front(); section.key == "include")
+        throw section.error("-c cannot include", "name the folder with -C");
+    return {
+        setting_option, {}, std::make_shared<config::Value>(std::move(sections)), setting_option};
+}
+
 }  // namespace
 
 const config::Scopes& Context::scopes() {
@@ -53,6 +77,8 @@ const config::Scopes& Context::scopes() {
         for (const config::Scope& scope : scopes.list) {
             if (!scope.sections) warn_of_misnamed_files(scope.folder);
         }
+        for (int number = 0; const std::string& setting : options_.settings)
+            scopes.list.push_back(scope_of_setting(setting, ++number));
         return scopes;
     });
 }

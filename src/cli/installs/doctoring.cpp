@@ -8,8 +8,9 @@ namespace weft::cli {
 
 std::vector<std::filesystem::path> doctor_folders(Context& context, const char* part) {
     std::vector folders{context.layout().share() / "doctor" / part};
-    for (const config::Scope& scope : context.scopes().list)
-        folders.push_back(scope.folder / "doctor" / part);
+    for (const config::Scope& scope : context.scopes().list) {
+        if (!scope.folder.empty()) folders.push_back(scope.folder / "doctor" / part);
+    }
     return folders;
 }
 

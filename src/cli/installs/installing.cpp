@@ -1,5 +1,7 @@
 #include "cli/installs/installing.hpp"
 
+#include <algorithm>
+
 #include "base/layout.hpp"
 #include "base/parallel.hpp"
 #include "base/terminal.hpp"
@@ -92,8 +94,7 @@ build::SlurmOptions slurm_options(Context& context, int jobs) {
     build::SlurmOptions options{config::read_slurm(context.scopes()),
                                 {context.layout().weft(), "--offline"}};
     if (jobs > 0) options.settings.cores = jobs;
-    for (const auto& scope : context.options().scopes)
-        options.command.push_back("--config-scope=" + std::filesystem::absolute(scope).string());
+    std::ranges::move(context.options().scope_words(), std::back_inserter(options.command));
     const env::Environment* environment = context.environment();
     options.command.push_back(environment != nullptr ? "--env=" + environment->folder.string()
                                                      : "--no-env");

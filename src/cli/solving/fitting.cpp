@@ -18,8 +18,9 @@ namespace {
 
 std::vector<std::filesystem::path> rule_files(Context& context) {
     std::vector files{context.layout().share() / "doctor/fit.yaml"};
-    for (const config::Scope& scope : context.scopes().list)
-        files.push_back(scope.folder / "fit.yaml");
+    for (const config::Scope& scope : context.scopes().list) {
+        if (!scope.folder.empty()) files.push_back(scope.folder / "fit.yaml");
+    }
     return files;
 }
 
