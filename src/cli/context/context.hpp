@@ -51,6 +51,17 @@ public:
     const env::Environment* environment();  // null if there is none
     const env::Environment& required_environment();
 
+    const recipe::Python& python();
+    const recipe::Index& index();      // up to date
+    recipe::Index& unchecked_index();  // for Index::while_checking
+
+    store::Store& store();
+
+    std::filesystem::path keyring_folder();
+    std::filesystem::path catalog_folder();
+    cache::Service& cache_service();
+    const cache::Catalog& catalog();  // may ask the mirrors
+
     // In settings.cpp.
     const config::Scopes& scopes();
     // The same recipes and store, under one more scope: a map of sections.
@@ -65,17 +76,6 @@ public:
     // In packages.cpp: the `packages` section and what was found on the host. Looks for
     // compilers, and says so, if none is configured.
     const config::Packages& packages();
-
-    const recipe::Python& python();
-    const recipe::Index& index();      // up to date
-    recipe::Index& unchecked_index();  // for Index::while_checking
-
-    store::Store& store();
-
-    std::filesystem::path keyring_folder();
-    std::filesystem::path catalog_folder();
-    cache::Service& cache_service();
-    const cache::Catalog& catalog();  // may ask the mirrors
 
 private:
     // Shared pointers, because their types may stay incomplete.
