@@ -98,6 +98,8 @@ struct Failure {
     std::string hint;
     // No place could supply the file. False for wrong bytes, a broken archive, a full disk.
     bool unavailable = false;
+    std::string
+        places{};  // the message's list alone; empty if it failed before or after the search
 };
 
 using Event = std::variant<Downloading, Unpacking, Warning, Fetched, Failure>;

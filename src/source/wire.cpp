@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Downloading, name, done, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unpacking, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetched, name, from, commit, was_there)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, hint, unavailable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, message, hint, unavailable, places)
 
 namespace {
 

@@ -97,11 +97,9 @@ int run_mirror_verify(Arguments& args, Context& context) {
     const auto gathered = gather(context, nodes_to_gather(context, words, true, solving), job);
     Json lacks = Json::array();
     for (const auto& [name, failure] : gathered.lacks) {
-        const bool was_sought = failure.message.starts_with("no place has " + name + '\n') ||
-                                failure.message.starts_with("no copy of " + name + " has ");
+        const bool was_sought = !failure.places.empty();
         const char* state = !was_sought ? "unproved" : failure.unavailable ? "missing" : "damaged";
-        const std::string why = fit_to_show(
-            was_sought ? trim(split_once(failure.message, '\n')->second) : failure.message);
+        const std::string why = fit_to_show(was_sought ? failure.places : failure.message);
         lacks.push_back({{"source", name}, {"state", state}, {"message", why}});
         if (!json) fmt::print("{} {}\n  {}\n", state, name, why);
     }

@@ -94,10 +94,7 @@ public:
         for (const auto& path : mirror_paths(source_)) {
             if (const auto mirror = ask_mirrors(path)) return publish(*mirror);
         }
-        if (job_.purpose == Purpose::verify) {
-            return Failure{fmt::format("no place has {}\n  {}", source_.name, join(tried_, "\n  ")),
-                           "", !saw_wrong_archive_};
-        }
+        if (job_.purpose == Purpose::verify) return not_found("", !saw_wrong_archive_);
 
         const std::string address = without_credentials(source_.git);
         try {
@@ -186,8 +183,13 @@ private:
                 source_.package, source_.name);
         }
         tried_.push_back(address + ": " + why);
-        return {fmt::format("no place has {}\n  {}", source_.name, join(tried_, "\n  ")), hint,
-                true};
+        return not_found(hint, true);
+    }
+
+    [[nodiscard]] Failure not_found(const std::string& hint, bool unavailable) const {
+        const std::string places = join(tried_, "\n  ");
+        return {fmt::format("no place has {}\n  {}", source_.name, places), hint, unavailable,
+                places};
     }
 
     const Source& source_;

@@ -183,7 +183,8 @@ Failure Search::failure() const {
                 // What must be fetched by hand often answers with a page to log in on.
                 source_.manual.empty()
                     ? "the file is damaged or was changed; do not trust it until you know why"
-                    : source_.manual};
+                    : source_.manual,
+                false, places};
     }
     std::string hint = source_.manual;
     if (hint.empty() && !source_.checksum.empty()) {
@@ -191,7 +192,7 @@ Failure Search::failure() const {
                            skipped_own_url_ ? "run without --offline and WEFT_OFFLINE, or " : "",
                            checksum_path(source_));
     }
-    return {fmt::format("no place has {}\n  {}", source_.name, places), hint, true};
+    return {fmt::format("no place has {}\n  {}", source_.name, places), hint, true, places};
 }
 
 }  // namespace weft::source
