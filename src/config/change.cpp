@@ -37,7 +37,11 @@ std::size_t key_end(std::string_view text) {
 Value value_of(const std::string& text) {
     if (text.empty()) return {};
     const bool is_yaml = std::string_view("[{\"'").find(text.front()) != std::string_view::npos;
-    if (is_yaml || text == "null") return parse_yaml(text, {"the setting"});
+    try {
+        if (is_yaml || text == "null") return parse_yaml(text, {text});
+    } catch (const Error& error) {
+        throw Error(error.what(), fmt::format("if it is text, put it in quotes: \"{}\"", text));
+    }
     Value plain = Value::of(text);
     plain.quoted = text.find('.') != std::string::npos;  // or Spack would read 1.10 as 1.1
     return plain;
@@ -49,6 +53,7 @@ Setting split_setting(std::string_view text) {
         Value& key = setting.keys.emplace_back();
         key.key = value_of(std::string(text.substr(0, end))).scalar;
         if (key.key.empty()) throw Error("the setting has an empty key");
+        key.merge = take_mark(key.key);
         text.remove_prefix(end + 1);
         if (text.starts_with(':')) {
             key.merge = Merge::replace;
@@ -79,11 +84,13 @@ void add_below(Document& document, Document::Path path, const Value& entry) {
         for (const Value& item : entry.items) add_below(document, path, item);
     } else if (merges && old->is(Kind::list) && (entry.is(Kind::list) || entry.is(Kind::scalar))) {
         std::vector<Value> items = entry.one_or_more();
-        std::ranges::reverse(items);
+        const bool behind = entry.merge == Merge::append;
+        if (!behind) std::ranges::reverse(items);
         for (Value& item : items) {
             item.key.clear();
             if (std::ranges::count(document.find(path)->items, item) == 0)
-                document.insert(path, std::move(item), Document::End::front);
+                document.insert(path, std::move(item),
+                                behind ? Document::End::back : Document::End::front);
         }
     } else {
         document.set(path, entry);

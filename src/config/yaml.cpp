@@ -23,18 +23,6 @@ constexpr std::size_t max_yaml_values = 200'000;
 constexpr std::size_t max_yaml_bytes = 64'000'000;
 constexpr std::size_t max_yaml_depth = 64;
 
-// Takes the mark that says how to merge off the end of a key.
-Value::Merge take_mark(std::string& key) {
-    const bool marked = key.size() > 1 && key.find('@') == std::string::npos;
-    const Value::Merge merge = !marked                                      ? Value::Merge::usual
-                               : key.ends_with(':')                         ? Value::Merge::replace
-                               : key.ends_with('+') && !key.ends_with("++") ? Value::Merge::prepend
-                               : key.ends_with('-')                         ? Value::Merge::append
-                                                                            : Value::Merge::usual;
-    if (merge != Value::Merge::usual) key.pop_back();
-    return merge;
-}
-
 // Refuses a repeated key, and brings in the entries that `<<` names.
 void finish_map(Value& map) {
     std::set<std::string, std::less<>> keys;
@@ -277,6 +265,17 @@ private:
 };
 
 }  // namespace
+
+Value::Merge take_mark(std::string& key) {
+    const bool marked = key.size() > 1 && key.find('@') == std::string::npos;
+    const Value::Merge merge = !marked                                      ? Value::Merge::usual
+                               : key.ends_with(':')                         ? Value::Merge::replace
+                               : key.ends_with('+') && !key.ends_with("++") ? Value::Merge::prepend
+                               : key.ends_with('-')                         ? Value::Merge::append
+                                                                            : Value::Merge::usual;
+    if (merge != Value::Merge::usual) key.pop_back();
+    return merge;
+}
 
 Value parse_yaml(std::string_view text, Source source) {
     Events events(text, std::move(source));

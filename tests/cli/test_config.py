@@ -214,6 +214,19 @@ def test_a_setting_on_the_command_line_joins_or_replaces_a_list(weft):
     weft.configure("packages", {"app": {"version": ["1"]}})
     assert get(weft, "packages", "-c", "packages:app:version:2")["app"]["version"] == ["2", "1"]
     assert get(weft, "packages", "-c", "packages:app:version::2")["app"]["version"] == ["2"]
+    assert get(weft, "packages", "-c", "packages:app:version-:2")["app"]["version"] == ["1", "2"]
+
+
+def test_add_reads_the_mark_on_a_key(weft):
+    for setting in ("version-:[1]", "version-:[2, 3]", "version+:4"):
+        weft("config", "add", f"packages:app:{setting}")
+    assert get(weft, "packages")["app"]["version"] == ["4", "1", "2", "3"]
+
+
+def test_a_scope_above_hides_no_bad_value_from_add(weft):
+    words = ["-c", "config:build_jobs:4", "config", "add", "config:build_jobs:many"]
+    assert "nothing is changed" in weft(*words, status=1).stderr
+    weft("find")
 
 
 def test_a_setting_on_the_command_line_steers_a_solve_and_reaches_scripts(weft, repo):
@@ -232,6 +245,7 @@ def test_a_setting_on_the_command_line_steers_a_solve_and_reaches_scripts(weft, 
         ("confg:build_jobs:1", "find", "--config:1:1: unknown section 'confg'"),
         ("config:build_jobs:many", "find", "--config:1:1: 'build_jobs' takes"),
         ("config:install_tree:root:store", "find", "'store' is relative to no file"),
+        ("config:stage_name:{name}-{hash}", "find", 'in quotes: "{name}-{hash}"'),
         ("include:/etc", "find", "-c cannot include"),
         ("config:build_jobs:1", "config add --scope=--config config:ccache:true", "in no file"),
         ("config:build_jobs:1", "config edit --scope=--config config", "in no file"),

@@ -120,7 +120,9 @@ int blame_settings(Arguments& args, ConfigCall& call) {
 // Throws what a command would if `sections` were all that `scope` has.
 void check_with(const ConfigCall& call, const config::Scope& scope, Value sections) {
     config::Scopes trial = call.context.scopes();
-    config::Scope& changed = trial.list[&scope - call.context.scopes().list.data()];
+    // A scope above could hide a bad value from this command, but not from the next.
+    trial.list.resize(&scope - call.context.scopes().list.data() + 1);
+    config::Scope& changed = trial.list.back();
     changed.sections = std::make_shared<Value>(std::move(sections));
     trial.warn = nullptr;
     try {
