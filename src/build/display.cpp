@@ -10,6 +10,7 @@
 
 #include "base/file.hpp"
 #include "base/process.hpp"
+#include "base/showing.hpp"
 #include "base/text.hpp"
 #include "build/excerpt.hpp"
 
@@ -126,7 +127,7 @@ void Display::failed(std::size_t step, const Failure& failure) {
     if (shows_failed_logs_ && !failure.log.empty()) {
         const std::string log = read_file_if_exists(failure.log).value_or("");
         if (!log.empty())
-            say(fmt::format("==> The whole log of {}:\n{}{}", name(step), log,
+            say(fmt::format("==> The whole log of {}:\n{}{}", name(step), fit_to_show(log),
                             log.ends_with('\n') ? "" : "\n"));
     }
     auto text = fmt::format("{}: {}\n{}", name(step), failure.message, failure.excerpt);

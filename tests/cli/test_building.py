@@ -145,7 +145,7 @@ def test_a_failure_is_explained_and_contained(weft, package, shared):
 
 
 def test_the_whole_log_of_a_failure_is_shown_on_request(weft, package):
-    package("bad", "seq 500; exit 1")
+    package("bad", "echo http://me:secret@host/x; seq 500; exit 1")
     package("good", "seq 600 700")
     numbers = "".join(f"{n}\n" for n in range(1, 501))
     assert numbers not in weft("install", "bad", status=1).stderr
@@ -153,6 +153,7 @@ def test_the_whole_log_of_a_failure_is_shown_on_request(weft, package):
     log, _, error = said.partition("error: bad@1.0")
     assert numbers in log and "log: " in error
     assert "\n650\n" not in said
+    assert "http://host/x\n" in log and "secret" not in said
 
 
 def test_fail_fast_stops_the_others(weft, package):
