@@ -272,6 +272,25 @@ def test_installs_are_kept_while_an_environment_needs_them(weft, environment):
     assert installed(weft) == []
 
 
+def test_queries_prefer_the_environments_installs(weft, environment):
+    env = environment("specs: [app ^lib@1.0]\n")
+    env("install")
+    weft("install", "--fresh", "app ^lib@2.0", "other")
+
+    def drawn(*words):
+        nodes = json.loads(env("graph", "-i", "--json", *words).stdout)["nodes"]
+        return sorted(f"{node['name']}@{node['version']}" for node in nodes)
+
+    assert drawn() == drawn("app") == ["app@2.0", "lib@1.0", "tool@2.0"]
+    assert drawn("other") == ["other@2.0"]
+    assert "lib@1.0" in env("dependencies", "-i", "app").stdout
+    assert env.locked()["app ^lib@1.0"][:7] in env("dependents", "-i", "lib").stdout
+    assert "lib 1.0" in env("diff", "lib", "lib@2.0").stdout
+    tested = env("test", "run").stdout
+    assert "lib-1.0" in tested
+    assert "lib-2.0" not in tested
+
+
 def test_an_included_lock_is_built_on(weft, environment):
     base = environment("specs: [lib@1.0]\n", "base")
     env = environment("specs: [app]\ninclude: [../base/spack.lock]\n")

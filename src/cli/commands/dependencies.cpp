@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context/context.hpp"
-#include "cli/installs/installed.hpp"
+#include "cli/environments/in_environment.hpp"
 #include "cli/output/listing.hpp"
 #include "cli/recipe_queries.hpp"
 #include "cli/words.hpp"
@@ -78,7 +78,7 @@ int run_dependencies(Arguments& args, Context& context) {
     const auto root = one_spec(words, args);
 
     if (installed) {
-        output.installs(installed_below(one_install(context.store(), root).node, reach),
+        output.installs(installed_below(nearest_install(context, root).node, reach),
                         "No dependencies");
         return 0;
     }

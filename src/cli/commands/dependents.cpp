@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/context/context.hpp"
-#include "cli/installs/installed.hpp"
+#include "cli/environments/in_environment.hpp"
 #include "cli/output/listing.hpp"
 #include "cli/words.hpp"
 #include "recipe/index.hpp"
@@ -70,7 +70,7 @@ int run_dependents(Arguments& args, Context& context) {
 
     if (installed) {
         const auto& store = context.store();
-        output.installs(installed_above(one_install(store, root).node, transitive, store),
+        output.installs(installed_above(nearest_install(context, root).node, transitive, store),
                         "No dependents");
         return 0;
     }

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/context/context.hpp"
-#include "cli/installs/installed.hpp"
+#include "cli/environments/in_environment.hpp"
 #include "cli/output/json.hpp"
 #include "cli/solving/solving.hpp"
 #include "spec/format.hpp"
@@ -136,10 +136,9 @@ spec::NodePtr resolve(const std::string& operand, bool take_first, const SolveOp
                       Context& context) {
     if (!is_spec_file(operand)) {
         const spec::Spec wanted = spec::Spec::parse(operand);
-        const store::Store& store = context.store();
-        if (!wanted.hash.empty() || !store.matching(wanted).empty()) {
-            return take_first ? some_installs(store, wanted).front().node
-                              : one_install(store, wanted, ", or add --first").node;
+        if (!wanted.hash.empty() || !context.store().matching(wanted).empty()) {
+            return take_first ? nearest_installs(context, wanted).front().node
+                              : nearest_install(context, wanted, ", or add --first").node;
         }
         info(operand + " is not installed: comparing what would be");
     }

@@ -106,8 +106,8 @@ Diagram static_diagram(const std::vector<spec::Spec>& roots, spec::DepTypes type
 
 // Those that match, but for any that is drawn below another.
 std::vector<spec::NodePtr> installed_roots(const std::vector<std::string>& words,
-                                           spec::DepTypes types, const store::Store& store) {
-    std::vector<spec::NodePtr> roots = nodes_of(installs_named(store, words));
+                                           spec::DepTypes types, Context& context) {
+    std::vector<spec::NodePtr> roots = nodes_of(installs_named(context, words));
     if (roots.empty()) throw Error("nothing is installed");
     std::set<std::string> below;
     for (const spec::NodePtr& node : spec::postorder(roots, types)) {
@@ -174,7 +174,7 @@ int run_graph(Arguments& args, Context& context) {
     if (is_static) {
         diagram = static_diagram(unsolved_roots(words, context), types, context.index());
     } else {
-        const auto roots = installed ? installed_roots(words, types, context.store())
+        const auto roots = installed ? installed_roots(words, types, context)
                                      : solved_roots(words, context, options);
         diagram = concrete_diagram(roots, types);
         if (svg || options.json) {

@@ -44,7 +44,7 @@ struct ModuleQuery {
 
     // In an environment, only those that it has locked.
     [[nodiscard]] std::vector<store::Install> installs() const {
-        auto found = installs_named(context.store(), words);
+        auto found = installs_named(context, words);
         if (const env::Environment* active = context.environment())
             keep_below(env::read_lock(active->lock_file()), found);
         return found;

@@ -12,7 +12,7 @@
 #include "cli/context/context.hpp"
 #include "cli/context/virtuals.hpp"
 #include "cli/context/workers.hpp"
-#include "cli/installs/installed.hpp"
+#include "cli/environments/in_environment.hpp"
 #include "cli/output/json.hpp"
 #include "cli/output/listing.hpp"
 #include "cli/words.hpp"
@@ -26,11 +26,10 @@ using build::Suite;
 using build::TestResult;
 using build::TestStatus;
 
-std::vector<spec::NodePtr> installs_to_test(const store::Store& store,
-                                            const std::vector<std::string>& words,
+std::vector<spec::NodePtr> installs_to_test(Context& context, const std::vector<std::string>& words,
                                             bool only_explicit) {
     std::vector<spec::NodePtr> nodes;
-    for (const auto& install : installs_named(store, words)) {
+    for (const auto& install : installs_named(context, words)) {
         if (install.is_explicit || !only_explicit) nodes.push_back(install.node);
     }
     return nodes;
@@ -80,7 +79,7 @@ int run_test_run(Arguments& args, Context& context) {
             fmt::format("the test suite {} exists already", alias),
             fmt::format("choose another alias, or run `weft test remove {}`", shell_quote(alias)));
     }
-    const auto nodes = installs_to_test(context.store(), words, only_explicit);
+    const auto nodes = installs_to_test(context, words, only_explicit);
     if (nodes.empty())
         throw Error(only_explicit ? "nothing that matches was installed by name"
                                   : "nothing is installed");
@@ -111,7 +110,7 @@ int run_test_list(Arguments& args, Context& context) {
     args.parse();
 
     const auto& index = context.index();
-    auto nodes = installs_to_test(context.store(), {}, false);
+    auto nodes = installs_to_test(context, {}, false);
     const auto recipe_of = [](const spec::NodePtr& node) { return node->repo + "." + node->name; };
     std::vector<std::string> names;
     const auto consider = [&](std::string_view package, std::string recipe) {

@@ -47,6 +47,31 @@ store::Install one_install(Context& context, const spec::Spec& wanted, const std
     return only_install(some_installs(context, wanted), wanted, advice);
 }
 
+std::vector<store::Install> nearest_installs(Context& context, const spec::Spec& wanted) {
+    auto installs = some_installs(context.store(), wanted);
+    if (const env::Environment* environment = context.environment()) {
+        auto own = installs;
+        keep_below(env::read_lock(environment->lock_file()), own);
+        if (!own.empty()) return own;
+    }
+    return installs;
+}
+
+store::Install nearest_install(Context& context, const spec::Spec& wanted,
+                               const std::string& advice) {
+    return only_install(nearest_installs(context, wanted), wanted, advice);
+}
+
+std::vector<store::Install> installs_named(Context& context,
+                                           const std::vector<std::string>& words) {
+    if (words.empty()) return visible_installs(context);
+    std::vector<store::Install> installs;
+    for (const spec::Spec& wanted : spec::Spec::parse_arguments(words))
+        std::ranges::move(nearest_installs(context, wanted), std::back_inserter(installs));
+    sort_installs(installs);
+    return installs;
+}
+
 spec::Spec as_locked(Context& context, spec::Spec written) {
     return solve::expand_toolchains(std::move(written), context.toolchains());
 }

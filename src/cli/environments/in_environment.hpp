@@ -26,6 +26,13 @@ std::vector<store::Install> some_installs(Context& context, const spec::Spec& wa
 store::Install one_install(Context& context, const spec::Spec& wanted,
                            const std::string& advice = {});
 
+// For commands that change nothing: the environment's matches if it has any, and else the store's.
+std::vector<store::Install> nearest_installs(Context& context, const spec::Spec& wanted);
+store::Install nearest_install(Context& context, const spec::Spec& wanted,
+                               const std::string& advice = {});
+// The same for each spec in `words`; with no words, those that are visible.
+std::vector<store::Install> installs_named(Context& context, const std::vector<std::string>& words);
+
 // Drops the installs that are in none of these roots' graphs.
 void keep_below(const std::vector<env::Root>& roots, std::vector<store::Install>& installs);
 

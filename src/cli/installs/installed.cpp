@@ -65,15 +65,6 @@ std::vector<store::Install> some_installs(const store::Store& store, const spec:
     return installs;
 }
 
-std::vector<store::Install> installs_named(const store::Store& store,
-                                           const std::vector<std::string>& words) {
-    auto installs = words.empty() ? store.all() : std::vector<store::Install>();
-    for (const spec::Spec& wanted : spec::Spec::parse_arguments(words))
-        std::ranges::move(some_installs(store, wanted), std::back_inserter(installs));
-    sort_installs(installs);
-    return installs;
-}
-
 store::Install one_install(const store::Store& store, const spec::Spec& wanted,
                            const std::string& advice) {
     return only_install(some_installs(store, wanted), wanted, advice);

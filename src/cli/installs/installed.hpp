@@ -14,10 +14,6 @@ void sort_installs(std::vector<store::Install>& installs);
 // Those that match, sorted. Throws an Error, which says what is near, if there is none.
 std::vector<store::Install> some_installs(const store::Store& store, const spec::Spec& wanted);
 
-// The same for each spec in `words`; with no words, all.
-std::vector<store::Install> installs_named(const store::Store& store,
-                                           const std::vector<std::string>& words);
-
 // Throws an Error if there is none, or several: it lists them, and `advice` ends its hint.
 store::Install one_install(const store::Store& store, const spec::Spec& wanted,
                            const std::string& advice = {});
