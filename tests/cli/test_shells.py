@@ -180,3 +180,12 @@ def test_queries_open_no_more_files_in_a_larger_store(stack, site, tmp_path):
         site[1].add(f"more{number}", RECIPE)
     stack("install", *(f"more{number}" for number in range(5)))
     assert opened() == few
+
+
+def test_man_finds_the_page_and_still_the_systems(shell, stack):
+    pages = stack.binary.parents[1] / "share/man"
+    init = shell.init.format(stack.binary)
+    first, twice, _, own = shell.run(init, shell.assignment.format("MANPATH", "/own"), init)
+    assert shell.result.stderr == ""
+    assert first["MANPATH"] == twice["MANPATH"] == f":{pages}"
+    assert own["MANPATH"] == f"/own:{pages}"

@@ -5,10 +5,35 @@
 #include "base/process.hpp"
 #include "cli/command.hpp"
 #include "cli/context/context.hpp"
+#include "env/changes.hpp"
 #include "env/shell.hpp"
 
 namespace weft::cli {
 namespace {
+
+// Last in MANPATH, and once, so that it hides no other page. If there was no MANPATH, the empty
+// entry before it stands for the system's folders.
+void print_man_path(env::Shell shell, const Layout& layout) {
+    const fs::path pages = layout.root / "share/man";
+    if (env::is_system_path(layout.root.native()) || !fs::exists(pages / "man1/weft.1")) return;
+    const std::string folder = quote(shell, pages.native());
+    if (shell == env::Shell::sh) {
+        fmt::print(
+            "case :${{MANPATH:-}}: in *:{0}:*) ;; *) export MANPATH=\"${{MANPATH:-}}\":{0} ;; "
+            "esac\n",
+            folder);
+    } else if (shell == env::Shell::fish) {
+        fmt::print(
+            "set -q MANPATH[1]; or set -gx MANPATH ''\n"
+            "contains -- {0} $MANPATH; or set -gx MANPATH $MANPATH {0}\n",
+            folder);
+    } else {
+        fmt::print(
+            "if ($?MANPATH == 0) setenv MANPATH '';\n"
+            "if ((\":${{MANPATH}}:\" =~ *:{0}:*) == 0) setenv MANPATH \"${{MANPATH}}\":{0};\n",
+            folder);
+    }
+}
 
 int run_shell_init(Arguments& args, Context& context) {
     std::string name = fs::path(get_env("SHELL").value_or("sh")).filename();
@@ -24,14 +49,17 @@ int run_shell_init(Arguments& args, Context& context) {
     if (name == "bash" || name == "zsh" || name == "sh" || name == "dash" || name == "ksh") {
         fmt::print("_weft_program={}\n_weft_scripts={}\n{}", quote(env::Shell::sh, program),
                    quote(env::Shell::sh, folder), read_file(scripts / "weft.sh"));
+        print_man_path(env::Shell::sh, context.layout());
     } else if (name == "fish") {
         fmt::print("set -g _weft_program {}\nset -g _weft_scripts {}\n{}",
                    quote(env::Shell::fish, program), quote(env::Shell::fish, folder),
                    read_file(scripts / "weft.fish"));
+        print_man_path(env::Shell::fish, context.layout());
     } else if (name == "csh" || name == "tcsh") {
         const auto word = [](const std::string& text) { return quote(env::Shell::csh_eval, text); };
         fmt::print("set _weft_words = ({} {}); alias weft 'source $_weft_words:q';\n",
                    word(scripts / "weft.csh"), word(program));
+        print_man_path(env::Shell::csh_eval, context.layout());
     } else {
         throw args.misuse(fmt::format("'{}' is none of bash, zsh, sh, fish and csh", name));
     }
