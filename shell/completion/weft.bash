@@ -25,7 +25,7 @@ _weft_complete() {
         done
     } < <("${_weft_program:-${1/#\~\//$HOME/}}" complete -- "${words[@]:1}" 2>/dev/null)
 
-    [[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace
+    [[ ${COMPREPLY[0]:-} != *[=:] ]] || compopt -o nospace
     case $paths in
     files) compopt -o default ;;
     folders) compopt -o plusdirs ;;

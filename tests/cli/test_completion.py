@@ -49,6 +49,10 @@ def offered(weft, line):
         ("env rm --ye", "--yes-to-all"),
         ("install -j 4 m", "matrix mesh"),
         ("install -j ", ""),
+        ("config add conc", "concretizer:"),
+        ("config add config:install_tree:r", "config:install_tree:root:"),
+        ("-c mirrors:d", "mirrors:depot:"),
+        ("config add concretizer:unify:x:", ""),
         ("spec g", "grid"),
         ("spec solver@", "solver@2.10 solver@2.9 solver@1.0"),
         ("spec test.solver @=2.1", "@=2.10"),
@@ -129,6 +133,7 @@ TYPED = {
     "spec solver+shared~st\t%f\t": "spec solver+shared~static %fortran-one",
     "spec 'solver +shared ^mat\t": "spec solver +shared ^matrix",
     "spec solver \\^mat\t": "spec solver ^matrix",
+    "config add confi\tinst\tr\t/opt": "config add config:install_tree:root:/opt",
     "-e nig\tinstall -f pk\t": "-e nightly install -f pkg.json",
 }
 

@@ -14,8 +14,10 @@
 #include "cli/program.hpp"
 #include "cli/spec_completion.hpp"
 #include "config/catalog.hpp"
+#include "config/check.hpp"
 #include "config/mirrors.hpp"
 #include "config/scopes.hpp"
+#include "config/section.hpp"
 #include "config/settings.hpp"
 #include "config/variables.hpp"
 #include "recipe/index.hpp"
@@ -97,6 +99,29 @@ Offer commands_of(const Usage& usage) {
     return offer;
 }
 
+// The next key of "config:install_tree:", among those that have a value or a default.
+Offer keys_after(std::string_view word, Context& context) {
+    Offer offer;
+    const std::string path(word.substr(0, word.rfind(':') + 1));
+    const auto keys = split(word, ':');
+    if (path.empty()) {
+        for (const auto name : config::section_names())
+            offer.candidates.push_back({fmt::format("{}:", name)});
+    }
+    if (path.empty() || std::ranges::count(config::section_names(), keys.front()) == 0)
+        return offer;
+    const std::string name(keys.front());
+    const config::Section section(context.scopes(), name,
+                                  config::defaults_of(context.scopes(), name));
+    const config::Value* map = &section.root();
+    const auto is_map = [&] { return map != nullptr && map->is(config::Value::Kind::map); };
+    for (std::size_t at = 1; at + 1 < keys.size() && is_map(); ++at) map = map->find(keys[at]);
+    if (!is_map()) return offer;
+    for (const config::Value& entry : map->entries())
+        offer.candidates.push_back({path + entry.key + ':'});
+    return offer;
+}
+
 Offer values_for(std::string_view placeholder, Context& context,
                  const std::vector<std::string>& earlier, std::string_view word) {
     const auto is = [&](std::string_view names) {
@@ -114,6 +139,7 @@ Offer values_for(std::string_view placeholder, Context& context,
     if (is("SCOPE")) return Offer().with_names_of(context.scopes().list);
     if (is("SHELL")) return Offer().with(split_words("bash zsh sh fish csh tcsh"));
     if (is("SECTION")) return Offer().with(config::section_names());
+    if (is("SETTING")) return keys_after(word, context);
     if (is("MIRROR")) return Offer{"folders"}.with_names_of(context.mirrors());
     if (is("ENV")) return Offer{"folders"}.with(environment_names(environments_root(context)));
     if (is("FOLDER PATH ROOT SOURCE DESTINATION")) return {"folders"};
