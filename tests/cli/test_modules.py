@@ -260,3 +260,26 @@ def test_a_recipe_may_know_its_prefix(weft, repo, tmp_path, system):
     env = with_system(system, tmp_path, tmp_path)
     for name, prefix in prefixes.items():
         assert weft("spec", "--format", "{external_path}", name, env=env).stdout.strip() == prefix
+
+
+def test_modules_written_by_hand_go_with_their_install_only(weft, repo, tmp_path):
+    add(repo, "tool", 'version("1")')
+    root = tmp_path / "modules"
+    weft.configure("modules", {"mine": {"roots": {"lmod": str(root)}}})
+    elsewhere = ("-c", f"config:install_tree:root:{tmp_path}/other")
+    weft("install", "tool")
+    weft(*elsewhere, "install", "tool")
+    weft("module", "lmod", "-n", "mine", "refresh", "-y")
+    weft(*elsewhere, "uninstall", "-y", "tool")
+    [name] = files(root)
+    assert f"removed the module {root / name}" in weft("uninstall", "-y", "tool").stderr
+    assert not files(root)
+
+
+def test_an_environments_root_is_not_hidden_before_its_install(configured, tmp_path_factory):
+    weft = configured("tcl", hide_implicits=True, hash_length=0, naming_scheme="{name}/{version}")
+    folder = tmp_path_factory.mktemp("env")
+    (folder / "spack.yaml").write_text("spack: {specs: [lib@2], view: false}")
+    weft("-e", folder, "concretize")
+    weft("-e", folder, "module", "tcl", "refresh", "-y")
+    assert weft("-e", folder, "module", "tcl", "find", "lib").stdout == "lib/2\n"

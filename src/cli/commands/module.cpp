@@ -39,7 +39,17 @@ struct ModuleQuery {
 
     [[nodiscard]] modules::Naming naming() const {
         auto settings = modules::read_settings(context.scopes(), set, kind);
-        return {std::move(settings), context.index(), context.store()};
+        modules::Naming names(std::move(settings), context.index(), context.store());
+        const env::Environment* active = context.environment();
+        if (active == nullptr ||
+            !(names.settings().hide_implicits || names.settings().exclude_implicits))
+            return names;
+        // A root was asked for, though the store hears of that only at the next `install`.
+        for (const env::Root& root : explicit_roots(*active, env::read_lock(active->lock_file()))) {
+            if (context.store().has(*root.node))
+                names.place(store::Install{.node = root.node, .is_explicit = true});
+        }
+        return names;
     }
 
     // In an environment, only those that it has locked.

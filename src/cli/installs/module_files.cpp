@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "cli/context/context.hpp"
 #include "cli/context/package_access.hpp"
 #include "cli/context/workers.hpp"
 #include "cli/environments/views.hpp"
+#include "config/scopes.hpp"
+#include "config/section.hpp"
 #include "env/load.hpp"
 #include "modules/tree.hpp"
 #include "recipe/index.hpp"
@@ -25,6 +30,43 @@ void for_each_set(Context& context, const std::vector<modules::Settings>& sets, 
             warn(fmt::format("the {} modules are not up to date: {}",
                              modules::name_of(settings.kind), fault.what()));
         }
+    }
+}
+
+// The kinds that are not enabled and yet have a folder. Their settings bear on nothing else here,
+// so a mistake in them is left for `weft module` to report.
+std::vector<modules::Settings> sets_kept_by_hand(config::Scopes scopes,
+                                                 const std::vector<modules::Settings>& enabled) {
+    scopes.warn = [](const auto& /*message*/) {};
+    const config::Section section = config::modules_section(scopes);
+    std::vector<modules::Settings> sets;
+    for (const config::Value& set : section.root().entries()) {
+        for (const modules::Kind kind : {modules::Kind::tcl, modules::Kind::lmod}) {
+            const auto is_it = [&](const auto& each) {
+                return each.set == set.key && each.kind == kind;
+            };
+            if (set.key == "prefix_inspections" || std::ranges::any_of(enabled, is_it)) continue;
+            try {
+                auto settings = modules::read_settings(scopes, set.key, kind);
+                std::error_code absent;
+                if (fs::is_directory(settings.root, absent)) sets.push_back(std::move(settings));
+            } catch (const Error&) {  // NOLINT(bugprone-empty-catch): see above
+            }
+        }
+    }
+    return sets;
+}
+
+// An external's module goes on working, and so does one for the same hash in another store.
+void remove_dangling_module(const spec::NodePtr& node, modules::Naming& naming) {
+    if (node->external) return;
+    for (const bool is_explicit : {true, false}) {
+        const modules::Place place = naming.place_if(node, is_explicit);
+        if (place.is_upstreams || !modules::has_module(*node, place)) continue;
+        if (read_file(place.file).find(naming.store().prefix(*node).native()) == std::string::npos)
+            continue;
+        modules::remove_modules({node}, naming);
+        info("removed the module " + place.file.native());
     }
 }
 
@@ -67,6 +109,10 @@ void EnabledModules::add_for(const std::vector<spec::NodePtr>& roots) {
 void EnabledModules::remove_for(const std::vector<spec::NodePtr>& nodes) {
     for_each_set(context_, enabled_,
                  [&](modules::Naming& naming) { modules::remove_modules(nodes, naming); });
+    for_each_set(context_, sets_kept_by_hand(context_.scopes(), enabled_),
+                 [&](modules::Naming& naming) {
+                     for (const spec::NodePtr& node : nodes) remove_dangling_module(node, naming);
+                 });
 }
 
 }  // namespace weft::cli

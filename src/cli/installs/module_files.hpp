@@ -19,6 +19,7 @@ public:
     explicit EnabledModules(Context& context);
 
     void add_for(const std::vector<spec::NodePtr>& roots);  // and all that is installed below
+    // Also those that `refresh` wrote for a kind that is not enabled, which would load nothing.
     void remove_for(const std::vector<spec::NodePtr>& nodes);
 
 private:
