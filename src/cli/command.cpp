@@ -286,7 +286,10 @@ void Arguments::refuse_absent(const std::string& word) const {
 }
 
 UsageError Arguments::misuse(const std::string& message) const {
-    return parser_->misuse(message);
+    const std::vector<std::string> examples = parser_->usage().examples;
+    if (examples.empty()) return parser_->misuse(message);
+    return parser_->misuse(
+        message, fmt::format("see `{} --help`; an example: {}", parser_->name, examples.front()));
 }
 
 }  // namespace weft::cli

@@ -23,7 +23,7 @@ void confirm(const std::string& doing, const std::string& done, const std::strin
     std::string typed;
     Fd(::dup(STDIN_FILENO)).read_some(typed);  // a terminal gives a line at a time
     const auto answer = to_lower(trim(typed));
-    if (answer != "y" && answer != "yes") throw Error("nothing was " + done);
+    if (answer != "y" && answer != "yes") throw Declined("nothing was " + done);
 }
 
 }  // namespace weft::cli

@@ -7,6 +7,7 @@
 
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
+#include "cli/confirm.hpp"
 #include "cli/program.hpp"
 
 namespace {
@@ -36,6 +37,9 @@ int run(int argc, char** argv) {
         return answer({argv + 1, argv + argc});
     } catch (const weft::cli::UsageError& error) {
         return report(wrong_usage, error.what(), error.hint());
+    } catch (const weft::cli::Declined& declined) {
+        weft::info(declined.what());
+        return failure;
     } catch (const weft::Error& error) {
         return report(failure, error.what(), error.hint());
     } catch (const std::system_error& error) {

@@ -1,5 +1,7 @@
 #include "cli/program.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <stdexcept>
 
@@ -25,7 +27,7 @@ struct TopLevel {
         : args("weft", "a source package manager for HPC that runs Spack's recipes",
                std::move(words)) {
         args.example("weft install openmpi fabrics=ucx");
-        args.example("weft -C site-config spec hdf5+mpi");
+        args.example("weft -C site-config spec ucx+verbs");
         args.option("-C,--config-scope", "FOLDER", options.scopes,
                     "add a folder of settings; a later one overrides an earlier");
         args.option("-c,--config", "SETTING", options.settings,
@@ -57,7 +59,10 @@ struct TopLevel {
 }  // namespace
 
 int run_program(std::vector<std::string> words) {
-    if (words.empty()) words.emplace_back("--help");
+    if (words.empty()) {
+        fmt::print("{}", overview_text(usage_of({}), Terminal::of(1).prose_width()));
+        return 0;
+    }
     TopLevel top(std::move(words));
     const Arguments::Chosen chosen = top.args.choose(all_commands());
     top.publish_choices();

@@ -153,6 +153,41 @@ std::string help_text(const Usage& usage, std::size_t width) {
                               join(usage.examples, "\n  "));
 }
 
+std::string overview_text(const Usage& program, std::size_t width) {
+    Usage brief{.name = program.name, .summary = program.summary};
+    for (const auto name : split_words("list info spec install find load doctor uninstall env"))
+        brief.commands.push_back(*program.command(name));
+    brief.examples = {program.examples.front()};
+    return help_text(brief, width) + "\n" +
+           wrapped(
+               "`weft help` lists every command and option, `weft help COMMAND` explains one, and "
+               "`weft help --spec` says how to name a package. The manual is in docs/ or "
+               "share/doc/weft: start with first-stack.md.",
+               0, width);
+}
+
+std::string spec_help_text(std::size_t width) {
+    const HelpSection syntax{
+        "after a package's name",
+        {{"@1.2, @=1.2", "1.2 or any 1.2.x; exactly 1.2"},
+         {"@1.2:1.4, @2:", "a range of versions, with both ends"},
+         {"+cuda, ~cuda", "a variant on, or off; `weft info PACKAGE` lists them"},
+         {"fabrics=ucx,ofi", "a variant with at least these values; with := exactly these"},
+         {"++cuda, cxxstd==17", "the same for every dependency that has the variant"},
+         {"cflags='-g -O'", "compiler flags; also cxxflags, fflags, cppflags, ldflags, ldlibs"},
+         {"target=zen3", "the CPU to build for; also os= and platform="},
+         {"%gcc@12", "a compiler, or another direct dependency"},
+         {"^ucx@1.13", "a dependency; what follows is about that one"},
+         {"^mpi=mpich", "the provider of a virtual package"},
+         {"/abc1234", "the install whose hash starts so; needs no name"}}};
+    return wrapped(
+               "A spec names a package and constrains how it is built. The manual's specs.md "
+               "has the whole language.",
+               0, width) +
+           section_text(syntax, width) +
+           "\nexample:\n  weft spec openmpi@5 fabrics=ucx %gcc ^ucx@1.13:\n";
+}
+
 std::string man_page(const std::vector<Usage>& usages) {
     const Usage& program = usages.front();
     std::string text = fmt::format(

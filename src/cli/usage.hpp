@@ -50,6 +50,11 @@ struct Usage {
 // What --help prints. Examples are never wrapped, so that they can be copied.
 std::string help_text(const Usage& usage, std::size_t width);
 
+// What a bare `weft` prints: the commands to start with, on one screen.
+std::string overview_text(const Usage& program, std::size_t width);
+
+std::string spec_help_text(std::size_t width);
+
 // The first is the program's own.
 std::string man_page(const std::vector<Usage>& usages);
 std::string markdown_page(const std::vector<Usage>& usages);

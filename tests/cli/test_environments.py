@@ -368,3 +368,34 @@ def test_a_root_with_a_toolchain_counts_as_locked(with_toolchain):
 def test_a_root_with_a_toolchain_is_removed_by_its_hash(with_toolchain, words):
     with_toolchain(*words.split(), with_toolchain("find", "-H", "app").stdout.strip())
     assert with_toolchain.wanted() == ["other"]
+
+
+def test_gc_says_what_an_environment_loses_and_what_is_only_forgotten(weft, environment):
+    weft.configure("packages", {"tool": {"externals": [{"spec": "tool@2.0", "prefix": "/opt"}]}})
+    weft("install", "--only", "dependencies", "app")
+    env = environment("specs: [lib]\n")
+    env("concretize")
+    said = weft("gc", status=1).stderr
+    assert "the environment e needs lib; gc keeps that after `weft -e e install`" in said
+    marked = [line.split()[1] for line in said.splitlines() if "external: only forgotten" in line]
+    assert marked == ["tool@2.0~fast"]
+    env("install")
+    assert "needs" not in weft("gc", "-y").stderr
+    assert installed(weft) == ["lib"]
+
+
+def test_the_hint_for_what_an_environment_needs_can_be_followed(weft, environment):
+    environment("specs: [app]\n")("install")
+    weft(*weft("uninstall", "-y", "tool", status=1).stderr.split("`")[1].split()[1:], "-y")
+    weft("uninstall", "-y", "tool")
+
+
+def test_hints_lead_into_an_environment_in_a_folder(weft, tmp_path):
+    said = weft("env", "create", "-d", tmp_path / "here").stderr
+    assert said.splitlines() == [
+        f"==> created an environment in {tmp_path}/here",
+        f"==> `weft env activate {tmp_path}/here` enters it",
+    ]
+    assert "`weft -e .`" in weft("add", "app", cwd=tmp_path / "here", status=1).stderr
+    assert "`weft -e NAME`" in weft("add", "app", status=1).stderr
+    weft("env", "activate", "--sh", ".", cwd=tmp_path / "here")

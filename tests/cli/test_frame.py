@@ -138,3 +138,20 @@ def test_the_nearest_way_names_what_weft_has(weft):
         text = weft("help", *[word for word in words if re.fullmatch(r"[a-z][a-z-]*", word)]).stdout
         for option in filter(re.compile(r"--?\w").match, words):
             assert re.search(rf" {option}\b", text), line
+
+
+def test_weft_alone_fits_a_screen_and_says_where_the_rest_is(weft):
+    text = weft().stdout
+    assert len(text.splitlines()) < 24 and "`weft help`" in text
+    assert {"install", "find"} < set(subcommands(text)) < set(subcommands(weft("help").stdout))
+    assert re.search(r"\^mpi=mpich +the provider", weft("help", "--spec").stdout)
+
+
+def test_examples_that_solve_need_only_the_embedded_recipes(weft):
+    examples = re.findall(
+        r"^  weft (?:-C \S+ )?((?:spec|solve|why|why-not) .*)", weft("help", "-a").stdout, re.M
+    )
+    assert len(examples) >= 5
+    for example in examples:
+        weft(*example.split())
+    assert "an example: weft why openmpi hwloc\n" in weft("why", "hwloc", status=2).stderr

@@ -197,3 +197,39 @@ def test_whatever_lists_or_shows_has_json(weft):
             queries.append((synopsis.split(" [")[0], "--json" in page))
     assert len(queries) > 20
     assert [name for name, has_json in queries if not has_json] == ["weft logs"]
+
+
+def test_info_says_a_dependency_once(weft, repo):
+    needs = [f'depends_on("lib@2:", when="@{version}")' for version in (1, 2, 2)]
+    repo.add("app", "\n".join(['version("1")', 'version("2")', *needs]))
+    piped = " ".join(weft("info", "app").stdout.split())
+    assert "lib@2: build, link when @1 lib@2: build, link when @2 Licenses" in piped
+    shown = " ".join(on_terminal(weft, "info", "app").split())
+    assert "Dependencies: lib@2: build, link when @1 or @2 Licenses" in shown
+
+
+def test_concretize_marks_what_is_missing_only_on_a_terminal(weft, app):
+    weft("env", "create", "e")
+    weft("-e", "e", "add", "app")
+    line = weft("-e", "e", "concretize").stdout
+    assert line[:7].isalnum()
+    assert f" -   {line[:7]}" in on_terminal(weft, "-e", "e", "concretize", "-f")
+
+
+def test_an_answer_of_no_fails_and_is_no_error(weft, app):
+    weft("install", "app")
+    with Terminal([weft.binary, "uninstall", "app"], weft.env, weft.home) as terminal:
+        terminal.type("n\n")
+        assert terminal.read().endswith("==> nothing was uninstalled\n")
+        assert terminal.process.wait() == 1
+
+
+def test_installs_that_look_alike_show_their_times(weft, repo):
+    for word in ("old", "new"):
+        repo.add("app", RECIPE.replace("said by the build", word))
+        weft("install", "--fresh", "app")
+    repo.add("app", RECIPE.replace('"1.0"', '"2.0"'))
+    weft("install", "app@2.0")
+    lines = weft("location", "-i", "app", status=1).stderr.splitlines()[1:4]
+    timed = [bool(re.search(r" \(installed \d{4}-\d\d-\d\d [\d:]{8}\)$", each)) for each in lines]
+    assert timed == [True, True, False]

@@ -25,7 +25,7 @@ def faults(weft, *specs, status=1):
 
 def test_what_was_built_or_unpacked_is_whole(built, user):
     assert faults(built.weft, status=0) == faults(user, status=0) == {}
-    assert "1 install whole" in user("verify", "manifest", "-a", "lib").stderr
+    assert "checked 1 install: 1 whole" in user("verify", "manifest", "-a", "lib").stderr
     user("verify", "absent", status=1)
 
 

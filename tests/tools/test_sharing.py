@@ -215,8 +215,11 @@ def test_gc_passes_over_what_is_in_use(site):
     site.run("install app")
     site.run("uninstall -y app")
     maker = hanging(site, "install other")
+    asked, missed = site.attempt("gc"), site.attempt("load --sh other")
+    assert "tool@" in asked.stderr and "base@" not in asked.stderr
+    assert signature(maker, "install other") in missed.stderr
     result = site.attempt("gc -y")
-    assert result.returncode == 0 and signature(maker, "install other") in result.stderr
+    assert result.returncode == 0 and result.stderr.count(signature(maker, "install other")) == 1
     release(site, maker)
     assert set(site.installs()) == {"base", "other"}
 

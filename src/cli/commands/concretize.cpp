@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/environments/edit.hpp"
 #include "cli/environments/in_environment.hpp"
+#include "cli/output/specs.hpp"
 #include "cli/solving/concretizing.hpp"
 #include "spec/format.hpp"
 
@@ -19,7 +20,8 @@ int run_concretize(Arguments& args, Context& context) {
     int jobs = 0;
     SolveOptions options;
     args.example("weft -e mpi concretize -f");
-    args.flag("-f,--force", force, "solve everything afresh, not only what is new");
+    args.flag("-f,--force", force,
+              "solve everything again; installs are still reused, unless with --fresh");
     args.flag("-q,--quiet", quiet, "do not print the new graphs");
     args.option("-j,--jobs", "N", jobs, "solve at most N specs at a time");
     add_solve_options(args, options);
@@ -44,7 +46,10 @@ int run_concretize(Arguments& args, Context& context) {
     });
     info(added.empty() ? "there is nothing new to concretize"
                        : "concretized " + plural(added.size(), "spec"));
-    const spec::TreeOptions style{.format = {.color = Terminal::of(1).colour}, .hash_length = 7};
+    const Terminal terminal = Terminal::of(1);
+    spec::TreeOptions style{.format = {.color = terminal.colour}, .hash_length = 7};
+    if (terminal.is_tty)  // for a script, the hash comes first
+        style.status = [&](const spec::Node& node) { return status_mark(node, context, terminal); };
     if (!quiet) fmt::print("{}", spec::tree(env::nodes_of(added), style));
     edit.finish();
     return 0;

@@ -114,10 +114,12 @@ int run_doctor(Arguments& args, Context& context) {
     if (json) {
         fmt::print("{}\n", diagnosis_json(diagnosis, outcomes));
     } else {
-        if (diagnosis.reports.empty())
-            info(
-                "The doctor knows none of these as a communication library, so it checks only how "
-                "they are linked");
+        if (diagnosis.reports.empty()) {
+            const std::string checked = words.empty() ? "the installed packages"
+                                                      : join(words, " ") + " and its dependencies";
+            info("The doctor knows no communication library among " + checked +
+                 ", so it checks only how they are linked");
+        }
         print_findings(diagnosis.findings);
     }
     const auto errors = std::ranges::count(diagnosis.findings, doctor::Finding::Severity::error,

@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
 #include "cli/context/context.hpp"
@@ -46,7 +47,10 @@ int run_env_create(Arguments& args, Context& context) {
     for (std::string& other : seed.included) other = find_environment(context, other).folder;
     const fs::path folder = in_folder ? fs::absolute(name) : environments_root(context) / name;
     env::create(folder.lexically_normal(), seed, context.scopes());
-    info(fmt::format("created the environment {} in {}", name, folder.lexically_normal().native()));
+    const std::string place = folder.lexically_normal();
+    info(in_folder ? "created an environment in " + place
+                   : fmt::format("created the environment {} in {}", name, place));
+    info(fmt::format("`weft env activate {}` enters it", shell_quote(in_folder ? place : name)));
     return 0;
 }
 

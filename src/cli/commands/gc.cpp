@@ -1,8 +1,10 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/confirm.hpp"
 #include "cli/context/virtuals.hpp"
 #include "cli/environments/edit.hpp"
 #include "cli/environments/environments.hpp"
@@ -34,6 +36,32 @@ std::vector<spec::NodePtr> anchors(Context& context, const std::vector<store::In
             nodes.push_back(install.node);
     }
     return nodes;
+}
+
+// Environments that are not named on the line keep nothing, as in Spack, but that is no secret.
+void warn_of_environments(Context& context, const std::vector<store::Install>& doomed,
+                          spec::DepTypes types, bool only_spared) {
+    for (const std::string& name : environment_names(environments_root(context))) {
+        Hashes needed;
+        try {
+            needed = hashes_below(roots_to_keep(find_environment(context, name)), types);
+        } catch (const Error& fault) {
+            warn(fmt::format("cannot tell what the environment {} needs: {}", name, fault.what()));
+        }
+        std::vector<std::string> lost;
+        for (const store::Install& each : doomed) {
+            if (!each.node->external && needed.contains(each.node->hash))
+                lost.push_back(each.node->name);
+        }
+        if (lost.empty()) continue;
+        std::string advice;
+        if (only_spared) {
+            advice = fmt::format("; gc keeps that with -e {}", name);
+        } else if (context.environment() == nullptr) {
+            advice = fmt::format("; gc keeps that after `weft -e {} install`", name);
+        }
+        warn(fmt::format("the environment {} needs {}{}", name, join(lost, ", "), advice));
+    }
 }
 
 int run_gc(Arguments& args, Context& context) {
@@ -74,11 +102,15 @@ int run_gc(Arguments& args, Context& context) {
     };
 
     const bool was_interrupted = !context.store().sweep().empty();
-    if (const auto doomed = unused({}); !doomed.empty()) {
-        if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
+    auto doomed = unused({});
+    const auto busy = keep_those_in_use(context.store(), nodes_of(doomed));
+    if (!busy.empty()) doomed = unused(busy);
+    if (!doomed.empty()) {
+        warn_of_environments(context, doomed, types, only_spared);
+        if (!yes) confirm_uninstalling(doomed);
         remove_unused(context, nodes_of(doomed), unused);
     } else {
-        info("nothing is unused");
+        info(busy.empty() ? "nothing is unused" : "nothing else is unused");
         if (!was_interrupted) return 0;
     }
     if (context.environment() != nullptr) EnvironmentEdit(context).finish();

@@ -20,13 +20,19 @@ void add_usages(std::vector<std::string> command, std::vector<Usage>& usages) {
 int run_help(Arguments& args, Context& /*context*/) {
     std::vector<std::string> words;
     bool all = false;
+    bool syntax = false;
     std::string format = "text";
     args.example("weft help repo add");
     args.example("weft help --all --format man | man -l -");
     args.flag("-a,--all", all, "and every command below it");
+    args.flag("--spec", syntax, "explain how specs are written instead");
     args.choice("--format", {"text", "man", "markdown"}, format, "how to write it");
     args.positional("COMMAND", words, "the command to explain");
     args.parse();
+    if (syntax) {
+        fmt::print("{}", spec_help_text(Terminal::of(1).prose_width()));
+        return 0;
+    }
 
     std::vector<Usage> usages;
     if (all) {

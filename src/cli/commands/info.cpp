@@ -179,13 +179,34 @@ private:
         std::ranges::stable_sort(sorted, {},
                                  [&](const auto& d) { return name_in(recipe_, d.spec); });
         if (show_.by_when) std::ranges::stable_sort(sorted, {}, &recipe::DependencyDef::when);
-        std::string text;
+        struct Entry {
+            Cells cells;
+            Cells conditions;  // an empty one always holds
+        };
+        // A script reads one condition to an entry; a person is spared an entry for each GPU.
+        const bool gathers = terminal_.is_tty && !show_.by_when;
+        std::vector<Entry> entries;
         for (const auto& dependency : sorted) {
             if (!can_hold(dependency.when)) continue;
             const Cells cells{std::string(recipe_.specs.text(dependency.spec)),
                               join(spec::deptype_names(dependency.types), ", ")};
+            const std::string when(
+                dependency.when == recipe::always ? "" : recipe_.specs.text(dependency.when));
+            const auto same = std::ranges::find_if(entries, [&](const Entry& each) {
+                return each.cells == cells && (gathers || each.conditions.front() == when);
+            });
+            if (same == entries.end()) {
+                entries.push_back({cells, {when}});
+            } else if (std::ranges::count(same->conditions, when) == 0) {
+                same->conditions.push_back(when);
+            }
+        }
+        std::string text;
+        for (const auto& [cells, conditions] : entries) {
             text += fitted(fmt::format("    {:<30}  {}", cells[0], cells[1]), cells);
-            text += condition_line(dependency.when);
+            if (std::ranges::any_of(conditions, &std::string::empty)) continue;
+            const auto when = terminal_.paint(Style::dim, "when " + join(conditions, " or "));
+            text += fitted("      " + when, {when}, indent + 2);
         }
         return text;
     }

@@ -47,7 +47,7 @@ void print_timers(const solve::Solution& solution) {
 }
 
 int run_solve(Arguments& args, Context& context) {
-    args.example("weft solve --timers hdf5+mpi");
+    args.example("weft solve --timers openmpi fabrics=ucx");
     SpecOutput output(args);
     SolveOptions options;
     add_solve_options(args, options);

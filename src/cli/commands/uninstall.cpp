@@ -5,7 +5,6 @@
 #include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "cli/command.hpp"
-#include "cli/confirm.hpp"
 #include "cli/environments/edit.hpp"
 #include "cli/environments/environments.hpp"
 #include "cli/environments/in_environment.hpp"
@@ -38,18 +37,34 @@ Installs choose(Context& context, const std::vector<std::string>& words, bool al
     return chosen;
 }
 
+// By hash and not through its specs, since what is in the way may be only a dependency.
+std::string how_to_unlock(const std::string& name, const env::Lock& lock, const Installs& needed) {
+    constexpr const char* force = "add --force, and its next `install` brings that back";
+    for (const auto& [folder, roots] : lock.included) {
+        Installs theirs = needed;
+        keep_below(roots, theirs);
+        if (!theirs.empty()) return force;  // `deconcretize` leaves included roots alone
+    }
+    constexpr std::size_t most_hashes = 4;
+    std::string hashes;
+    for (const auto& each : needed) hashes += " /" + each.node->hash.substr(0, 7);
+    return fmt::format("first run `weft -e {} deconcretize --all{}`; or {}", name,
+                       needed.size() <= most_hashes ? hashes : "", force);
+}
+
 void require_no_other_environment(Context& context, const Installs& doomed) {
     const fs::path root = environments_root(context);
     const env::Environment* active = context.environment();
     for (const std::string& name : environment_names(root)) {
         if (active != nullptr && fs::equivalent(active->folder, root / name)) continue;
-        const Hashes locked = hashes_below(env::read_lock(root / name / env::lock_name));
+        const env::Lock lock = env::Lock::read(root / name / env::lock_name);
+        const Hashes locked = hashes_below(lock.all());
         Installs needed = doomed;
         std::erase_if(needed, [&](const auto& each) { return !locked.contains(each.node->hash); });
         if (needed.empty()) continue;
         throw Error(fmt::format("will not uninstall what the environment {} needs:{}", name,
                                 listed(needed)),
-                    "remove it from that environment first, or add --force");
+                    how_to_unlock(name, lock, needed));
     }
 }
 
@@ -99,7 +114,7 @@ int run_uninstall(Arguments& args, Context& context) {
     if (!force) require_no_dependents(store, doomed);
     if (!force) require_no_other_environment(context, doomed);
     if (!doomed.empty()) {
-        if (!yes) confirm("uninstalling", "uninstalled", listed(doomed));
+        if (!yes) confirm_uninstalling(doomed);
         remove_installs(context, doomed, force);
     } else {
         info("finished an uninstall that was interrupted");

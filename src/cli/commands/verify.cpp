@@ -71,7 +71,8 @@ void summarise_verdicts(const std::vector<Checked>& results) {
         return std::ranges::count(results, state,
                                   [](const Checked& each) { return each.verdict.state; });
     };
-    std::string text = plural(count(State::whole), "install") + " whole";
+    std::string text =
+        fmt::format("checked {}: {} whole", plural(results.size(), "install"), count(State::whole));
     for (const auto& [state, words] : {std::pair{State::damaged, "damaged"},
                                        {State::no_manifest, "with no manifest to check"},
                                        {State::changing, "being changed by another weft"}}) {

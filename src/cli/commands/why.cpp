@@ -5,7 +5,7 @@ namespace weft::cli {
 namespace {
 
 int run_why(Arguments& args, Context& context) {
-    args.example("weft why hdf5 hwloc+libxml2");
+    args.example("weft why openmpi hwloc");
     return answer_question(
         args, context, [](const why::Graph& graph, const spec::Spec& what, bool json) {
             const why::Account account = why::why(graph, what);

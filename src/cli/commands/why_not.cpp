@@ -5,7 +5,7 @@ namespace weft::cli {
 namespace {
 
 int run_why_not(Arguments& args, Context& context) {
-    args.example("weft why-not hdf5 mpich");
+    args.example("weft why-not openmpi openmpi@4");
     return answer_question(
         args, context, [](const why::Graph& graph, const spec::Spec& what, bool json) {
             const std::vector<why::Verdict> verdicts = why::why_not(graph, what);

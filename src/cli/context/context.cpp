@@ -60,8 +60,12 @@ const env::Environment* Context::environment() {
 
 const env::Environment& Context::required_environment() {
     if (const env::Environment* active = environment()) return *active;
-    throw Error("this command needs an environment",
-                "name one with `weft -e NAME`, or activate one with `weft env activate NAME`");
+    std::error_code ignored;
+    throw Error(
+        "this command needs an environment",
+        std::filesystem::exists(env::manifest_name, ignored)
+            ? "for the one in this folder, use `weft -e .` or `weft env activate .`"
+            : "name one with `weft -e NAME`, or activate one with `weft env activate NAME`");
 }
 
 const recipe::Python& Context::python() {

@@ -3,20 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 #include <tuple>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "spec/format.hpp"
+#include "store/locks.hpp"
+#include "store/unfinished.hpp"
 
 namespace weft::cli {
 namespace {
 
+std::string local_time_text(std::time_t time) {
+    std::tm local{};
+    std::array<char, 64> text{};
+    if (localtime_r(&time, &local) != nullptr)
+        std::strftime(text.data(), text.size(), "%F %T", &local);
+    return text.data();
+}
+
+// Whatever it is making: what is missing may be waiting for that. Empty if none is at work.
+std::string weft_at_work(const store::Store& store) {
+    try {
+        for (const std::string& hash : store::unfinished_hashes(store.root())) {
+            if (!store::is_being_made(store.root(), hash)) continue;
+            return store::who_makes(store, {.hash = hash}) + " has not finished yet";
+        }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it was only for a hint
+    }
+    return {};
+}
+
 Error no_match(const store::Store& store, const spec::Spec& wanted) {
     const auto message = fmt::format("no installed package matches {}", wanted.str());
+    const std::string at_work = weft_at_work(store);
     if (auto namesakes = store.named(wanted.name); !namesakes.empty()) {
         sort_installs(namesakes);
-        return Error(message + "; these are installed:" + listed(namesakes));
+        return Error(message + "; these are installed:" + listed(namesakes), at_work);
     }
     const auto installs = store.all();
     std::vector<std::string_view> names;
@@ -25,6 +50,7 @@ Error no_match(const store::Store& store, const spec::Spec& wanted) {
             names.push_back(install.node->name);
     }
     const auto guess = wanted.name.empty() ? "" : did_you_mean(wanted.name, names);
+    if (!at_work.empty()) return Error(message, guess.empty() ? at_work : guess + " " + at_work);
     return Error(message, guess.empty() ? "`weft find -l` lists what is installed" : guess);
 }
 
@@ -79,12 +105,19 @@ store::Install only_install(const std::vector<store::Install>& matches, const sp
                             matches.front().node->hash.substr(0, 7), advice));
 }
 
-std::string listed(const std::vector<store::Install>& installs) {
-    std::string text;
+std::string listed(const std::vector<store::Install>& installs, std::string_view external_note) {
+    std::vector<std::string> looks;
+    looks.reserve(installs.size());
     for (const auto& install : installs) {
-        text += "\n  " +
-                spec::format(*install.node, "{hash:7} {name}{@version}{compiler_flags}{variants}") +
-                telling_dependencies(*install.node, installs);
+        looks.push_back(spec::format(*install.node, "{name}{@version}{compiler_flags}{variants}") +
+                        telling_dependencies(*install.node, installs));
+        if (install.node->external) looks.back() += fmt::format(" ({})", external_note);
+    }
+    std::string text;
+    for (std::size_t at = 0; at < installs.size(); ++at) {
+        text += fmt::format("\n  {:.7} {}", installs[at].node->hash, looks[at]);
+        if (installs[at].time != 0 && std::ranges::count(looks, looks[at]) > 1)
+            text += fmt::format(" (installed {})", local_time_text(installs[at].time));
     }
     return text;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "store/store.hpp"
@@ -22,8 +23,10 @@ store::Install one_install(const store::Store& store, const spec::Spec& wanted,
 store::Install only_install(const std::vector<store::Install>& matches, const spec::Spec& wanted,
                             const std::string& advice);
 
-// For a message: each on a new, indented line, with its hash and variants.
-std::string listed(const std::vector<store::Install>& installs);
+// For a message: each on a new, indented line, with its hash and variants, and with its time if
+// another looks the same. An external is followed by `external_note`.
+std::string listed(const std::vector<store::Install>& installs,
+                   std::string_view external_note = "external");
 
 std::vector<spec::NodePtr> nodes_of(const std::vector<store::Install>& installs);
 

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/terminal.hpp"
+#include "base/text.hpp"
+#include "cli/confirm.hpp"
 #include "cli/context/context.hpp"
 #include "cli/installs/installed.hpp"
 #include "cli/installs/module_files.hpp"
@@ -56,6 +59,10 @@ void require_no_dependents(const store::Store& store, const std::vector<store::I
                 "add --dependents to remove those too, or --force to leave them broken");
 }
 
+void confirm_uninstalling(const std::vector<store::Install>& doomed) {
+    confirm("uninstalling", "uninstalled", listed(doomed, "external: only forgotten"));
+}
+
 void remove_installs(Context& context, const std::vector<store::Install>& doomed, bool force) {
     store::Store& store = context.store();
     require_none_upstream(doomed);
@@ -71,6 +78,16 @@ void remove_installs(Context& context, const std::vector<store::Install>& doomed
     remove_all(context, nodes_of(doomed));
 }
 
+std::vector<spec::NodePtr> keep_those_in_use(const store::Store& store,
+                                             const std::vector<spec::NodePtr>& doomed) {
+    auto busy = store::those_in_use(store, doomed);
+    std::map<std::string, std::vector<std::string>> by_user;
+    for (const auto& node : busy) by_user[store::who_uses(store, {node})].push_back(node->name);
+    for (const auto& [user, names] : by_user)
+        info(fmt::format("kept {}, which {} is using", join(names, ", "), user));
+    return busy;
+}
+
 void remove_unused(Context& context, std::vector<spec::NodePtr> doomed, const Unused& unused) {
     store::Store& store = context.store();
     store.open_for_writing();
@@ -83,11 +100,7 @@ void remove_unused(Context& context, std::vector<spec::NodePtr> doomed, const Un
     };
     std::optional<FileLock> lock;
     while (!doomed.empty() && !(lock = store::try_lock_to_remove(store, doomed))) {
-        for (const auto& node : store::those_in_use(store, doomed)) {
-            info(fmt::format("kept {}, which {} is using", spec::format(*node, spec::short_format),
-                             store::who_uses(store, {node})));
-            busy.push_back(node);
-        }
+        std::ranges::move(keep_those_in_use(store, doomed), std::back_inserter(busy));
         spare_the_used();
     }
     spare_the_used();  // an install may have ended before the lock

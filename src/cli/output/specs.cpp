@@ -12,6 +12,13 @@
 
 namespace weft::cli {
 
+std::string status_mark(const spec::Node& node, Context& context, const Terminal& terminal) {
+    if (node.external) return terminal.paint(Style::green, "[e]") + "  ";
+    if (context.store().has(node)) return terminal.paint(Style::green, "[+]") + "  ";
+    if (context.catalog().lists(node)) return terminal.paint(Style::green, "[b]") + "  ";
+    return terminal.paint(Style::dim, " - ") + "  ";
+}
+
 SpecOutput::SpecOutput(Arguments& args) {
     args.flag("-j,--json", json_, "print spec.json");
     args.option("--format", "FORMAT", format_, "print each root with a format string");
@@ -49,14 +56,10 @@ void SpecOutput::print(const std::vector<spec::NodePtr>& roots, Context& context
                               .hash_length = hash_length_,
                               .types = types_};
     if (cover_ != "nodes") options.cover = cover_ == "edges" ? Cover::edges : Cover::paths;
-    if (status_) {
+    if (status_)
         options.status = [&](const spec::Node& node) {
-            if (node.external) return terminal.paint(Style::green, "[e]") + "  ";
-            if (store.has(node)) return terminal.paint(Style::green, "[+]") + "  ";
-            if (context.catalog().lists(node)) return terminal.paint(Style::green, "[b]") + "  ";
-            return terminal.paint(Style::dim, " - ") + "  ";
+            return status_mark(node, context, terminal);
         };
-    }
     fmt::print("{}", spec::tree(roots, options));
 }
 

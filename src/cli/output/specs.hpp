@@ -4,10 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "base/terminal.hpp"
 #include "cli/command.hpp"
 #include "spec/node.hpp"
 
 namespace weft::cli {
+
+// What starts a node's line in a tree: whether it is external, installed, cached or missing.
+std::string status_mark(const spec::Node& node, Context& context, const Terminal& terminal);
 
 class SpecOutput {
 public:
