@@ -17,6 +17,7 @@ class Patch:
     def __init__(self, package: Any, call: Directive) -> None:
         args = call.args
         self.owner: str = package.fullname
+        self.call = call
         self.level: int = args["level"]
         self.working_dir: str = args["working_dir"]
         self.reverse: bool = args["reverse"]

@@ -28,8 +28,6 @@ _GIT_ATTRIBUTES = ("git", "submodules", "submodules_delete", "git_sparse_paths",
 def download(urls: list[str], options: dict[str, Any]) -> Source:
     names = (*reversed(_ALGORITHMS.values()), "checksum")
     checksum = next((str(options[name]).lower() for name in names if options.get(name)), "")
-    if checksum and len(checksum) not in _ALGORITHMS:
-        raise FetchError(f"'{checksum}' is not a checksum of any known kind")
     return {
         "urls": urls,
         "checksum": checksum,
@@ -124,7 +122,14 @@ def _resource_source(resource: Any, pkg: Any) -> Source:
 
 def _patch_source(patch: Patch) -> Source:
     packed = patch.archive_sha256
-    return download([str(patch.url)], {"sha256": packed or patch.sha256, "expand": bool(packed)})
+    source = download([str(patch.url)], {"sha256": packed or patch.sha256, "expand": bool(packed)})
+    return {**source, "origin": f"{patch.call.file}:{patch.call.line}"}
+
+
+def _origin(pkg: Any, options: dict[str, Any] | None) -> str:
+    """The place of the directive that has these very options; the recipe, if none has."""
+    calls = (call for call in pkg._directives if call.args.get("fetch", ()) is options)
+    return next((f"{call.file}:{call.line}" for call in calls), str(pkg.module.__file__))
 
 
 def resources_of(pkg: Any) -> dict[str, Any]:
@@ -148,10 +153,12 @@ def sources_of(spec: Any, job: Job) -> list[Source]:
 
     if pkg.has_code and spec.name != WRAPPER_PACKAGE and not spec.is_develop:
         site = job.site_source(spec)
-        source = {**_main_source(pkg, site), "origin": site.get("origin", "")}
+        origin = site.get("origin") or _origin(pkg, pkg.versions.get(pkg.version))
+        source = {**_main_source(pkg, site), "origin": origin}
         add(f"{spec.name}-{spec.version}", SOURCE_FOLDER, source)
     for folder, resource in resources_of(pkg).items():
-        add(f"{resource.name}-{spec.version}", folder, _resource_source(resource, pkg), strip=False)
+        source = {**_resource_source(resource, pkg), "origin": _origin(pkg, resource.fetch)}
+        add(f"{resource.name}-{spec.version}", folder, source, strip=False)
     for folder, patch in patches_of(spec, job).items():
         if patch.url:
             source = _patch_source(patch)

@@ -20,7 +20,7 @@ struct Source {
     bool expand = true;     // false: the file itself, under the last part of its URL
     bool strip = true;      // a single top folder is replaced by what it holds
     std::string manual;     // how to get a file that cannot be downloaded
-    std::string origin;     // "file:line" of the setting that replaced the recipe's source
+    std::string origin;     // "file:line" of the directive or the setting that gives it
 
     std::string git;  // a repository instead of a file, at the first of these three that is set
     std::string commit;

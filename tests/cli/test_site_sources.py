@@ -112,7 +112,7 @@ def test_a_source_is_prepared_before_it_is_patched(weft, app, tarball):
 def test_wrong_bytes_name_the_setting(weft, lost, tarball):
     sources(weft, {"version": "1.0", "url": tarball("app", {"file": ""})[0], "sha256": SHA})
     message = weft("install", "app", status=1).stderr
-    assert "the configured checksum" in message and "packages.yaml:1" in message
+    assert "the expected checksum" in message and "packages.yaml:1" in message
 
 
 @pytest.mark.parametrize("whose", ["source", "recipe", "attribute"])

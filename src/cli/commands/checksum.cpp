@@ -119,6 +119,16 @@ void print_verdicts(const std::vector<Release>& releases) {
                      releases.size()));
 }
 
+// The line is left to its author: a file that has changed is not to be trusted unasked.
+void warn_of_other_checksum(const recipe::Recipe& recipe, const Release& release) {
+    const auto declared =
+        std::ranges::find(recipe.versions, release.version, &recipe::VersionDef::version);
+    if (declared == recipe.versions.end() || !differs_from_recipe(release)) return;
+    warn(fmt::format(
+        "{} has another checksum at {}:{}; if the file is meant to have changed, edit that line",
+        release.version, declared->place.file, declared->place.line));
+}
+
 std::string version_directive(const Release& release) {
     return fmt::format(R"(version("{}", sha256="{}"{}))", release.version, release.sha256,
                        release.source.expand ? "" : ", expand=False");
@@ -193,6 +203,7 @@ int run_checksum(Arguments& args, Context& context) {
     for (const auto& each : releases) {
         if (!verify && !each.sha256.empty()) fmt::print("    {}\n", version_directive(each));
     }
+    for (const auto& each : releases) warn_of_other_checksum(recipe, each);
     if (add) add_releases(context, recipe, releases);
     if (add && may_ask) edit_file(recipe.file);
     if (verify && std::ranges::any_of(releases, differs_from_recipe))

@@ -74,7 +74,9 @@ std::vector<source::Source> distinct_sources(Context& context,
         }
         for (auto& each : std::get<0>(answer)) {
             each.destination.clear();
-            if (seen.insert(source::encode(source::Job{{each}})).second) sources.push_back(each);
+            source::Job alone{{each}};
+            alone.sources.front().origin.clear();  // two directives may give one file
+            if (seen.insert(source::encode(alone)).second) sources.push_back(each);
         }
     }
     return sources;

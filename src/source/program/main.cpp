@@ -27,21 +27,28 @@ void report(const Event& event) {
     std::fflush(stdout);
 }
 
+std::string origin_line(const Source& source) {
+    return source.origin.empty() ? "" : "\n  this source is set at " + source.origin;
+}
+
 Source validated(Source source, const Job& job) {
     if (!source.git.empty()) {
         source.commit = to_lower(source.commit);
         if (source.commit.find_first_not_of("0123456789abcdef") == std::string::npos) return source;
-        throw Error(
-            fmt::format("the commit of {}, '{}', is not a hash", source.name, source.commit));
+        throw Error(fmt::format("the commit of {}, '{}', is not a hash{}", source.name,
+                                source.commit, origin_line(source)));
     }
     if (source.checksum.empty() && job.require_checksum) {
-        throw Error(source.name + " has no checksum, so a download could not be trusted",
+        throw Error(source.name + " has no checksum, so a download could not be trusted" +
+                        origin_line(source),
                     "give it a sha256, in the recipe or under `sources` in packages.yaml, or "
                     "install with --no-checksum");
     }
     if (!source.checksum.empty() && !algorithm_of(source.checksum)) {
-        throw Error(fmt::format("the checksum of {}, '{}', is not an MD5, SHA-1 or SHA-2 digest",
-                                source.name, source.checksum));
+        throw Error(fmt::format("the checksum of {}, '{}', is not an MD5, SHA-1 or SHA-2 digest{}",
+                                source.name, source.checksum, origin_line(source)),
+                    fmt::format("it has {}; a sha256 has 64, each 0-9 or a-f",
+                                plural(source.checksum.size(), "character")));
     }
     source.checksum = to_lower(source.checksum);
     return source;
@@ -83,8 +90,7 @@ std::optional<Failure> run() {
         for (const auto& source : job.sources) {
             auto outcome = carry_out(validated(source, job), job);
             if (auto* failure = std::get_if<Failure>(&outcome)) {
-                if (!source.origin.empty())
-                    failure->message += "\n  this source is set at " + source.origin;
+                failure->message += origin_line(source);
                 return std::move(*failure);
             }
             report(std::get<Fetched>(outcome));

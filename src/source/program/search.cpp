@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
@@ -119,9 +120,11 @@ bool Search::ask_own_urls() {
         if (job_.places.offline && !local_path(url)) {
             tried_.push_back(without_credentials(url) + ": not tried while offline");
             skipped_own_url_ = true;
-        } else if (ask(url).kind == Kind::delivered) {
-            return true;
+            continue;
         }
+        const Kind answer = ask(url).kind;
+        if (answer == Kind::delivered) return true;
+        own_url_lacks_it_ |= answer == Kind::missing;
     }
     return false;
 }
@@ -134,7 +137,11 @@ Answer Search::ask(const std::string& address, const std::optional<std::string>&
     last_address_ = without_credentials(address);
 
     Answer answer = with_retries([&] { return attempt(request); });
-    if (answer.kind != Kind::delivered) tried_.push_back(last_address_ + ": " + answer.why);
+    if (answer.kind == Kind::delivered) {
+        for (const Warning& warning : std::exchange(passed_over_, {})) report_(warning);
+    } else {
+        tried_.push_back(last_address_ + ": " + answer.why);
+    }
     return answer;
 }
 
@@ -170,25 +177,25 @@ Answer Search::attempt(const Request& request) {
     saw_wrong_bytes_ = true;
     const auto why =
         fmt::format("wrong checksum, {} {} ({})", name(algorithm), actual, plural(done, "byte"));
-    report_(Warning{fmt::format("not using {}: {}", last_address_, why)});
+    passed_over_.push_back({fmt::format("not using {}: {}", last_address_, why)});
     return {Kind::missing, why};
 }
 
 Failure Search::failure() const {
     const std::string places = tried_.empty() ? "its recipe gives no URL" : join(tried_, "\n  ");
     if (saw_wrong_bytes_) {
-        return {fmt::format("no copy of {} has the {} checksum, {}\n  {}", source_.name,
-                            source_.origin.empty() ? "recipe's" : "configured", source_.checksum,
-                            places),
+        return {fmt::format("no copy of {} has the expected checksum, {}\n  {}", source_.name,
+                            source_.checksum, places),
                 // What must be fetched by hand often answers with a page to log in on.
-                source_.manual.empty()
-                    ? "the file is damaged or was changed; do not trust it until you know why"
-                    : source_.manual,
+                source_.manual.empty() ? "if you changed the file, correct its checksum; if not, "
+                                         "do not trust it until you know why it differs"
+                                       : source_.manual,
                 false, places};
     }
     std::string hint = source_.manual;
     if (hint.empty() && !source_.checksum.empty()) {
-        hint = fmt::format("{}put the file in a mirror, as {}",
+        hint = fmt::format("{}{}put the file in a mirror, as {}",
+                           own_url_lacks_it_ ? "correct the URL, or " : "",
                            skipped_own_url_ ? "run without --offline and WEFT_OFFLINE, or " : "",
                            checksum_path(source_));
     }

@@ -46,8 +46,10 @@ private:
     std::filesystem::path file_;
 
     std::string last_address_;
-    std::vector<std::string> tried_;  // "address: what it answered"
+    std::vector<std::string> tried_;    // "address: what it answered"
+    std::vector<Warning> passed_over_;  // told once a copy is found; a failure lists them anyway
     bool saw_wrong_bytes_ = false;
+    bool own_url_lacks_it_ = false;
     bool skipped_own_url_ = false;
 };
 
