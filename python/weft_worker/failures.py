@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import traceback
 from typing import Any
 
@@ -24,10 +25,28 @@ def _places(error: BaseException) -> list[tuple[str, int]]:
     ]
 
 
+def _guess(error: BaseException) -> str:
+    """The name that was probably meant, as the end of a message; or nothing."""
+    missing = re.search(r"name '(\w+)' is not defined$|has no attribute '(\w+)'$", str(error))
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if not missing or not frames:
+        return ""
+    import difflib
+
+    names: list[str] = []
+    if isinstance(error, NameError):
+        names = [*frames[-1].f_locals, *frames[-1].f_globals, *frames[-1].f_builtins]
+    elif isinstance(error, AttributeError) and getattr(error, "obj", None) is not None:
+        names = dir(getattr(error, "obj", None))  # from Python 3.10
+    typo = missing[1] or missing[2]
+    near = difflib.get_close_matches(typo, set(names) - {typo}, n=1, cutoff=0.8)
+    return f"; did you mean {near[0]}?" if near else ""
+
+
 def _message(error: BaseException) -> str:
     if isinstance(error, SpackError):
         return str(error)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+    return f"{type(error).__name__}: {error}".removesuffix(": ") + _guess(error)
 
 
 def blame(error: BaseException, recipe: str) -> tuple[str, int, str]:

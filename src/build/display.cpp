@@ -13,6 +13,7 @@
 #include "base/showing.hpp"
 #include "base/text.hpp"
 #include "build/excerpt.hpp"
+#include "build/stage.hpp"
 
 namespace weft::build {
 namespace {
@@ -58,9 +59,8 @@ std::string download_detail(const News& news) {
 std::string last_line(std::string_view output) {
     output = trim(output);
     auto line = plain(output.substr(output.rfind('\n') + 1));
-    std::ranges::replace(line, '\t', ' ');
     std::erase_if(line, [](unsigned char c) { return c > '~'; });
-    return std::string(trim(line));
+    return gist(line);
 }
 
 }  // namespace
@@ -132,7 +132,14 @@ void Display::failed(std::size_t step, const Failure& failure) {
     }
     auto text = fmt::format("{}: {}\n{}", name(step), failure.message, failure.excerpt);
     if (!failure.log.empty()) text += "  log: " + failure.log.string();
-    print_error(trim(text), failure.hint);
+    auto hint = failure.hint;
+    // The log of a Slurm job is a copy, and its stage is on another machine.
+    if (hint.empty() && failure.log == Stage(failure.log.parent_path()).log()) {
+        hint = fmt::format(
+            "see `weft logs {}`; to try by hand, use `weft location -c` and `weft build-env`",
+            name(step));
+    }
+    print_error(trim(text), hint);
 }
 
 void Display::dropped(std::size_t step, std::string_view why) {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t max_lines = 40;
 constexpr std::size_t max_line_length = 400;
+constexpr std::size_t max_command_length = 160;
+constexpr std::string_view command_mark = "==> ";
 constexpr std::size_t lines_before = 2;
 constexpr std::size_t lines_after = 3;
 constexpr std::size_t tail_after_errors = 6;
@@ -39,6 +41,24 @@ constexpr auto error_marks = std::to_array<std::string_view>({
     "Hunk #",
 });
 
+// Builds survive many of these, so one counts only just before an error, or the end of the log.
+constexpr auto system_complaints = std::to_array<std::string_view>({
+    ": Permission denied",
+    ": Operation not permitted",
+    ": Read-only file system",
+    ": Disk quota exceeded",
+    ": No such file or directory",
+    ": Not a directory",
+    ": Is a directory",
+    ": File exists",
+    ": not found",
+});
+constexpr std::size_t reach_of_complaint = 3;
+
+bool is_complaint(std::string_view line) {
+    return std::ranges::any_of(system_complaints, [&](auto end) { return line.ends_with(end); });
+}
+
 bool is_error(std::string_view line) {
     const auto has = [&](std::string_view text) { return line.find(text) != line.npos; };
     if (line.starts_with("checking ") || has("(ignored)") || has(" succeeded at ")) return false;
@@ -46,8 +66,8 @@ bool is_error(std::string_view line) {
 }
 
 std::string shortened(std::string text) {
-    if (text.size() <= max_line_length) return text;
-    auto cut = max_line_length;
+    auto cut = text.starts_with(command_mark) ? max_command_length : max_line_length;
+    if (text.size() <= cut) return text;
     while (cut > 0 && (text[cut] & 0xc0) == 0x80) --cut;  // not inside a UTF-8 character
     return text.replace(cut, text.npos, " [...]");
 }
@@ -56,7 +76,9 @@ std::string shortened(std::string text) {
 std::vector<std::size_t> last_errors(const std::vector<std::string_view>& lines) {
     std::vector<std::size_t> errors;
     for (std::size_t i = lines.size(), later = i; i-- > 0 && later - i <= max_gap;) {
-        if (is_error(plain(lines[i]))) errors.push_back(later = i);
+        const auto line = plain(lines[i]);
+        if (is_error(line) || (later - i <= reach_of_complaint && is_complaint(line)))
+            errors.push_back(later = i);
     }
     std::ranges::reverse(errors);
     return errors;
@@ -78,8 +100,20 @@ std::string plain(std::string_view line) {
     return text;
 }
 
+std::string gist(std::string_view line) {
+    auto words = split_words(line);
+    if (std::ranges::count(words, "-o") + std::ranges::count(words, "-c") > 0)
+        std::erase_if(words, [](std::string_view word) { return word.starts_with('-'); });
+    for (auto& word : words) {
+        if ((word.starts_with('/') || word.starts_with("../")) && !word.ends_with('/'))
+            word.remove_prefix(word.rfind('/') + 1);
+    }
+    return join(words, " ");
+}
+
 std::vector<LogLine> excerpt(std::string_view log) {
-    const auto lines = split_lines(log);
+    auto lines = split_lines(log);
+    while (!lines.empty() && trim(lines.back()).empty()) lines.pop_back();
     const auto errors = last_errors(lines);
 
     std::set<std::size_t> shown;
@@ -91,6 +125,10 @@ std::vector<LogLine> excerpt(std::string_view log) {
         const auto end = std::min(error + lines_after + 1, lines.size());
         for (auto i = error - std::min(error, lines_before); i < end; ++i) shown.insert(i);
     }
+    // One line takes no more room than the `...` that would stand for it.
+    for (const auto i : std::set(shown)) {
+        if (shown.size() < max_lines && shown.contains(i + 2)) shown.insert(i + 1);
+    }
 
     std::vector<LogLine> result;
     result.reserve(shown.size());
@@ -99,6 +137,19 @@ std::vector<LogLine> excerpt(std::string_view log) {
             {i + 1, shortened(plain(lines[i])), std::ranges::binary_search(errors, i)});
     }
     return result;
+}
+
+std::string with_brief_command(std::string message, std::string_view log,
+                               const std::vector<LogLine>& shown) {
+    const auto lines = split_lines(message);
+    // What follows may be more of the command, or what it printed.
+    if (lines.size() < 2 || (lines.size() > 2 && !lines[2].starts_with("  at "))) return message;
+    const auto logged = std::string(command_mark).append(trim(lines[1]));
+    if (log.rfind(logged + '\n') == log.npos) return message;
+    const auto brief = shortened(plain(logged));
+    const bool is_shown = std::ranges::count(shown, brief, &LogLine::text) > 0;
+    return message.replace(message.find('\n'), 1 + lines[1].size(),
+                           is_shown ? "" : "\n    " + brief.substr(command_mark.size()));
 }
 
 std::string render(const std::vector<LogLine>& lines) {

@@ -20,8 +20,17 @@ struct LogLine {
 // return.
 std::string plain(std::string_view line);
 
+// The telling words of a line, for a narrow column: files without their folders, and a compiler's
+// command without its options.
+std::string gist(std::string_view line);
+
 // The errors with the lines around them, then the end of the log. At most 40 lines.
 std::vector<LogLine> excerpt(std::string_view log);
+
+// A failure's message, whose second line may be a command that `log` has too. That line is cut
+// short, or left out if it is among those `shown`.
+std::string with_brief_command(std::string message, std::string_view log,
+                               const std::vector<LogLine>& shown);
 
 // Numbered and indented, with `>` before errors and `...` where lines were left out.
 std::string render(const std::vector<LogLine>& lines);

@@ -14,6 +14,7 @@
 #include "build/excerpt.hpp"
 #include "build/fetch.hpp"
 #include "build/line_reader.hpp"
+#include "build/recipe_record.hpp"
 #include "build/stage.hpp"
 #include "store/layout.hpp"
 #include "store/manifest.hpp"
@@ -167,7 +168,10 @@ private:
             const MappedFile log(stage_.log());
             // The worker ends the log with the message that is shown anyway.
             const auto end = complaint_ ? log.bytes().rfind("==> Error: ") : std::string::npos;
-            failure.excerpt = render(excerpt(log.bytes().substr(0, end)));
+            const auto output = log.bytes().substr(0, end);
+            const auto lines = excerpt(output);
+            failure.message = with_brief_command(failure.message, output, lines);
+            failure.excerpt = render(lines);
         }
         failure.log = stage_.log();
         return failure;
@@ -175,8 +179,9 @@ private:
 
     void keep_records() const {
         const auto metadata = executor_.store_.metadata(*node_);
-        for (const auto& file : {stage_.log(), stage_.path / "spack-build-env.txt",
-                                 stage_.path / store::run_environment_file}) {
+        for (const auto& file :
+             {stage_.log(), stage_.path / "spack-build-env.txt",
+              stage_.path / store::run_environment_file, stage_.path / recipe_record_file}) {
             if (const auto record = MappedFile::open_if_exists(file)) {
                 write_file(metadata / file.filename(), record->bytes());
             }

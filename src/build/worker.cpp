@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "build/environment.hpp"
 #include "build/plan.hpp"
+#include "build/recipe_record.hpp"
 #include "config/packages.hpp"
 #include "recipe/index.hpp"
 #include "recipe/quote.hpp"
@@ -207,6 +208,7 @@ weft::Command Worker::build(const spec::NodePtr& node, const fs::path& stage,
     job["tests"] = settings.run_tests;
     job["patch"] = !settings.skip_patch;
     job["stop"] = {{"before", settings.stop.before}, {"after", settings.stop.after}};
+    write_recipe_record(stage, *node, recipes_);
     return command_in_stage(recipes_.python(), "build", std::move(job), stage, events);
 }
 

@@ -90,11 +90,12 @@ def test_create_guesses_from_a_url(site, path, files, name, expected):
 
 def test_create_needs_a_repository_and_replaces_nothing(weft, tmp_path):
     assert "repo create" in weft("create", "thing", status=1).stderr
-    weft("repo", "create", tmp_path, "site")
+    assert "Created the repository site;" in weft("repo", "create", tmp_path, "site").stderr
     root = tmp_path / "spack_repo/site"
     weft("create", "-r", root, "-t", "cmake", "thing", env={"VISUAL": "echo '# mine' >>"})
     recipe = root / "packages/thing/package.py"
-    weft("repo", "add", root)
+    assert "Added the" in weft("repo", "add", root).stderr
+    assert "You already have the" in weft("repo", "add", root).stderr
     assert "exists already" in weft("create", "thing", status=1).stderr
     assert "only autoreconf," in weft("create", "-f", "-t", "cmak", "thing", status=1).stderr
     assert "neither" in weft("create", "missing-1.0.tar.gz", status=1).stderr
@@ -136,7 +137,9 @@ def test_checksum_adds_versions_in_order_and_verifies(weft, repo, tarball):
         == f'    version("1.10", sha256="{digests["1.10"]}")\n'
     )
     assert "lib-3.0" in weft("checksum", "-a", "lib", "1.5", "3.0", status=1).stderr
-    assert "added 2 versions" in weft("checksum", "-a", "-b", "lib").stderr
+    messages = weft("checksum", "-a", "-b", "lib").stderr
+    assert "added 2 versions" in messages and messages.count("warning") == 1
+    assert f"2.0 has another checksum at {recipe}:9;" in messages
     after = recipe.read_bytes()
     assert after.count(b"\n") == after.count(b"\r\n")
     added = {v: f'    version("{v}", sha256="{digests[v]}")'.encode() for v in digests}

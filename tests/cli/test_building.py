@@ -234,7 +234,7 @@ def screen(output):
 def test_a_terminal_shows_a_live_row_for_each_build(weft, package, shared):
     # The empty $1 keeps these words out of the command line, which is logged too.
     package("left", f"echo c$1ompiling {'x' * 200}; await go")
-    package("right", "echo l$1inking; await go")
+    package("right", "echo l$1inking: /long/way/to/cc -DX -o app ../src/app.c; await go")
     weft("spec", "left")  # so that nothing is said about first use
     (weft.home / "store/.weft/times").mkdir(parents=True)
     timing = '{"version": "1.0", "seconds": 7200, "cpu_seconds": 0, "slots": 1}'
@@ -250,7 +250,7 @@ def test_a_terminal_shows_a_live_row_for_each_build(weft, package, shared):
         (shared / "go").touch()
         left, right, total = screen(output)
         assert re.search(r"left@1.0 +install .* compiling x+$", left) and len(left) < 70
-        assert re.search(r"right@1.0 +install .* linking$", right)
+        assert re.search(r"right@1.0 +install .* linking: cc app app.c$", right)
         assert re.search(r"0 of 2 done, .*, about (2h00|1h5\d)m left$", total)
         with pytest.raises(OSError):  # how a terminal ends
             while True:

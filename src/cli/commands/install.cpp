@@ -1,10 +1,13 @@
 #include "build/install.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "build/recipe_record.hpp"
 #include "build/timeline.hpp"
 #include "cli/command.hpp"
 #include "cli/confirm.hpp"
@@ -90,6 +93,31 @@ void confirm_overwriting(const store::Store& store, const std::vector<spec::Node
         if (!root->external && store.has(*root)) installs.push_back({root});
     }
     if (!installs.empty()) confirm("overwriting", "overwritten", listed(installs));
+}
+
+// One warning for all the installs among `roots` whose recipes have had this kind of change.
+void warn_of_edits(Context& context, const std::vector<spec::NodePtr>& roots,
+                   build::RecipeChange kind, bool in_environment) {
+    const store::Store& store = context.store();
+    std::vector<std::string> edited;
+    for (const auto& root : roots) {
+        if (root->external || !store.has(*root) || store.is_upstream(*root)) continue;
+        if (build::recipe_change(store.metadata(*root), *root, context.index()) == kind)
+            edited.push_back(root->name + '/' + root->hash.substr(0, 7));
+    }
+    if (edited.empty()) return;
+    const std::string specs = join(edited, " ");
+    const auto news =
+        fmt::format("the recipe has changed since the build of {}", join(edited, ", "));
+    if (kind == build::RecipeChange::build)
+        return warn(fmt::format("{}\n  to build the change, run `weft install --overwrite {}`",
+                                news, specs));
+    warn(
+        fmt::format("{}, in its variants, dependencies or patches\n  that needs a new solve: {}, "
+                    "and install again",
+                    news,
+                    in_environment ? "run `weft concretize -f --fresh-roots`"
+                                   : "run `weft uninstall " + specs + "` or add --fresh-roots"));
 }
 
 // "only", or "package:never,dependencies:only".
@@ -184,10 +212,16 @@ int run_install(Arguments& args, Context& context) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
     span.reset();
+    if (options.overwrite)
+        warn_of_edits(context, roots, build::RecipeChange::graph, in_environment);
     if (options.overwrite && !yes) confirm_overwriting(context.store(), roots);
     // A spec file alone needs no compilers to be looked for.
     const auto packages = words.empty() ? context.configured_packages() : context.packages();
     install_roots(context, roots, packages, solving.tests, std::move(options));
+    if (only != "dependencies") {
+        for (const auto kind : {build::RecipeChange::build, build::RecipeChange::graph})
+            warn_of_edits(context, roots, kind, in_environment);
+    }
     span.emplace(timeline.get(), "views and modules");
     if (in_environment) EnvironmentEdit(context).finish();
     modules.add_for(roots);

@@ -156,11 +156,19 @@ int run_repo_add(Arguments& args, Context& context) {
     if (entry.git.empty() && repositories.size() == 1) entry.path = repositories[0].root;
     if (entry.name.empty()) entry.name = repositories[0].name;
     refuse_clashes(entry, repositories, context);
+    const auto what = [](const config::Repo& each) {
+        return std::tie(each.name, each.path, each.git, each.branch, each.tag, each.commit,
+                        each.paths);
+    };
+    const bool was_there = std::ranges::any_of(context.repos(), [&](const config::Repo& each) {
+        return what(each) == what(entry) &&
+               each.scope == config::scope_named(context.scopes(), scope).name;
+    });
     if (!entry.git.empty() && destination.empty()) entry.path.clear();
     config::add_repo(place, entry);
     for (const auto& repository : repositories) {
-        info(fmt::format("Added the repository {}, at {}", namespace_of(repository, context),
-                         repository.root.string()));
+        info(fmt::format("{} the repository {}, at {}", was_there ? "You already have" : "Added",
+                         namespace_of(repository, context), repository.root.string()));
     }
     return 0;
 }
@@ -344,7 +352,8 @@ int run_repo_create(Arguments& args, Context& /*context*/) {
     make_folders(root / "packages");
     write_file(root / "repo.yaml",
                fmt::format("repo:\n  namespace: '{}'\n  api: v2.2\n", name_space), Durable::yes);
-    info(fmt::format("made it; `weft repo add {}` puts it to use", shell_quote(root.native())));
+    info(fmt::format("Created the repository {}; `weft repo add {}` puts it to use", name_space,
+                     shell_quote(root.native())));
     return 0;
 }
 
