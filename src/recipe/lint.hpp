@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "recipe/index.hpp"
 #include "recipe/recipe.hpp"
 #include "recipe/repository.hpp"
 
@@ -12,5 +13,9 @@ namespace weft::recipe {
 // Each message starts with its place.
 [[nodiscard]] std::vector<std::string> lint(const Recipe& recipe);
 [[nodiscard]] std::vector<std::string> lint(const Repository& repository);
+
+// Dependencies that no repository has, and conditions on variants that the recipe lacks.
+[[nodiscard]] std::vector<std::string> unknown_names(const std::vector<const Recipe*>& recipes,
+                                                     const Index& index);
 
 }  // namespace weft::recipe

@@ -135,6 +135,27 @@ def test_check_warns_of_what_was_hardly_meant(weft, repo):
     assert weft("versions", "lib").stdout.split() == ["2.0.0-preview.1", "2.0.0", "2.0.0-rc1"]
 
 
+def test_check_warns_of_names_that_nothing_declares(weft, repo):
+    repo.add("mpich", 'version("1")\nprovides("mpi")')
+    file = repo.add(
+        "app",
+        'variant("shared", default=True)\n'
+        'for v in "12": depends_on("mpihc", when=f"@{v}")\n'
+        'depends_on("mpi", when="+mpi")\n'
+        'conflicts("@1", when="~shard")\n'
+        'depends_on("mpi", when="+shared ^mpich+other")',
+    )
+    assert weft("repo", "check").stderr.splitlines() == [
+        f"warning: {file}:6: no repository has the dependency 'mpihc'; did you mean mpich?",
+        f"warning: {file}:7: this never applies: app has no variant 'mpi'",
+        f"warning: {file}:8: this never applies: app has no variant 'shard'; did you mean shared?",
+    ]
+    repo.add("many", 'for i in range(8): depends_on(f"absent{i}")')
+    (summary,) = weft("repo", "check").stderr.splitlines()
+    assert "test: 11 directives" in summary
+    assert weft("-v", "repo", "check").stderr.count("warning: ") == 11
+
+
 def test_a_checkout_is_used_where_it_is(weft, origin):
     origin.release("1")
     weft("repo", "add", origin.top)

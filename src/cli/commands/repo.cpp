@@ -302,6 +302,19 @@ int run_repo_update(Arguments& args, Context& context) {
     return 0;
 }
 
+// A large repository may have hundreds, which would bury the recipes that fail.
+void warn_of_some(const std::vector<std::string>& doubts, const recipe::Repository& repository) {
+    constexpr std::size_t most_listed = 10;
+    if (doubts.size() <= most_listed || is_verbose()) {
+        std::ranges::for_each(doubts, warn);
+    } else {
+        warn(
+            fmt::format("{}: {} directives name an unknown dependency or variant; `weft -v repo "
+                        "check` lists them",
+                        repository.name, doubts.size()));
+    }
+}
+
 int run_repo_check(Arguments& args, Context& context) {
     args.example("weft repo check");
     bool json = false;
@@ -318,15 +331,17 @@ int run_repo_check(Arguments& args, Context& context) {
     if (json) print_json(all);
     for (const auto& repository : index.repositories()) {
         const auto names = index.names(repository.name);
-        std::size_t loaded = 0;
+        std::vector<const recipe::Recipe*> loaded;
         for (const auto name : names) {
             const auto full_name = fmt::format("{}.{}", repository.name, name);
             if (std::ranges::count(failures, full_name, &recipe::Failure::package) > 0) continue;
-            ++loaded;
-            for (const auto& doubt : recipe::lint(index.get(name, repository.name))) warn(doubt);
+            loaded.push_back(&index.get(name, repository.name));
+            for (const auto& doubt : recipe::lint(*loaded.back())) warn(doubt);
         }
         for (const auto& doubt : recipe::lint(repository)) warn(doubt);
-        if (!json) fmt::print("{}: {} of {} recipes load\n", repository.name, loaded, names.size());
+        if (!repository.embedded()) warn_of_some(recipe::unknown_names(loaded, index), repository);
+        if (!json)
+            fmt::print("{}: {} of {} recipes load\n", repository.name, loaded.size(), names.size());
     }
     return failures.empty() ? 0 : 1;
 }
