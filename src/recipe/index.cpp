@@ -172,7 +172,10 @@ Error Index::unknown(std::string_view name) const {
     auto known = names();
     merge(known, virtuals());
     auto hint = did_you_mean(name, known);
-    if (std::ranges::all_of(repositories(), &Repository::embedded)) {
+    // Whoever hides the embedded recipes behind others has chosen what to have.
+    const bool is_default =
+        repositories().empty() || std::ranges::any_of(repositories(), &Repository::embedded);
+    if (is_default && std::ranges::count(repositories(), "builtin", &Repository::name) == 0) {
         hint += hint.empty() ? "" : "\n";
         hint += "weft comes with a few recipes; `weft repo add spack-packages` adds all of Spack's";
     }

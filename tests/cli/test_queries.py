@@ -102,10 +102,16 @@ def test_refusals_say_what_to_do(weft):
     weft("dependencies", "--deptype", "biuld", "app", status=2)
 
 
-def test_upstream_is_suggested_only_when_there_is_nothing_else(weft):
-    assert "spack-packages" not in weft("info", "petsc", status=1).stderr
-    weft.use()
-    assert "weft repo add spack-packages" in weft("info", "petsc", status=1).stderr
+def test_upstream_is_suggested_until_it_is_there(weft, make_repo):
+    def is_suggested(*repos, embedded=True):
+        weft.use(*repos, embedded=embedded)
+        return "weft repo add spack-packages" in weft("info", "petsc", status=1).stderr
+
+    own = make_repo("own")
+    assert is_suggested()
+    assert is_suggested(own)
+    assert not is_suggested(own, make_repo("builtin"))
+    assert not is_suggested(own, embedded=False)
 
 
 def test_the_relatives_of_an_install(weft, repo):

@@ -3,6 +3,7 @@
 import pytest
 
 NO_PACKAGE = "there is no package 'opnmpi'", "openmpi"
+UPSTREAM = "weft comes with a few recipes; `weft repo add spack-packages` adds all of Spack's\n"
 NO_INSTALL = "no installed package matches opnmpi", "openmpi"
 NO_NAMESPACE = "no repository has the namespace 'tset'", "test"
 NOT_IN_REPOSITORY = "the repository 'test' has no package 'opnmpi'", "openmpi"
@@ -72,7 +73,8 @@ def test_a_slip_in_the_usage(weft, line, problem, meant):
 )
 def test_a_slip_in_a_name(stocked, line, problem, meant):
     said = stocked(*line.split(), status=1).stderr
-    assert said == f"error: {problem}\nhint: did you mean {meant}?\n"
+    more = UPSTREAM if (problem, meant) == NO_PACKAGE else ""
+    assert said == f"error: {problem}\nhint: did you mean {meant}?\n{more}"
 
 
 def test_a_flag_like_no_other_gets_no_guess(weft):
