@@ -53,6 +53,17 @@ def test_quiet_still_says_what_it_asks_about(weft, app):
         assert "app@1.0" in terminal.read(lambda: b"Go ahead?" in terminal.seen)
 
 
+def test_a_refusal_fits_a_terminal_with_its_places_in_one_column(weft, repo):
+    reason = " ".join(f"word{i}" for i in range(30))
+    repo.add("app", f'version("1")\nvariant("x", default=False)\nconflicts("+x", msg="{reason}")')
+    shown = on_terminal(weft, "spec", "app+x", NO_COLOR="1")
+    rows = [row for row in shown.splitlines() if row.startswith("  ")]
+    assert max(map(len, rows)) <= 80
+    assert rows[0].index("command line") == rows[1].index("app/package.py:7")
+    assert reason in " ".join(shown.replace("app/package.py:7", "").split())
+    assert reason in weft("spec", "app+x", status=1).stderr
+
+
 def test_verbose_shows_the_build(weft, app):
     assert "said by the build" not in weft("install", "app").stderr
     assert "said by the build" in weft("-v", "install", "-y", "--overwrite", "app").stderr

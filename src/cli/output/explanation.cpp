@@ -28,6 +28,34 @@ std::vector<std::string> texts_of(const std::vector<spec::Spec>& specs) {
     return texts;
 }
 
+// Breaks the rows that are too long to leave room for the places, each of which stays beside the
+// start of its row.
+std::vector<why::Remark> folded(const std::vector<why::Remark>& rows, std::size_t width) {
+    constexpr std::size_t margin = 2;
+    constexpr std::size_t gap = 3;
+    constexpr std::size_t hang = 4;
+    constexpr std::size_t narrowest = 40;
+    std::size_t places = 0;
+    for (const why::Remark& row : rows) {
+        if (!row.origin.file.empty())
+            places = std::max(places, gap + short_origin(row.origin).size());
+    }
+    std::vector<why::Remark> lines;
+    for (const why::Remark& row : rows) {
+        const std::size_t taken = margin + (row.origin.file.empty() ? 0 : places);
+        const std::size_t room = std::max(width, taken + narrowest) - taken;
+        lines.push_back(row);
+        if (row.text.size() <= room) continue;
+        const std::size_t indent = row.text.find_first_not_of(' ');
+        const std::string all = wrapped(row.text, indent, room);
+        const std::size_t end = all.find('\n');
+        lines.back().text = all.substr(0, end);
+        const std::string rest = wrapped(all.substr(end), indent + hang, room);
+        for (const std::string_view line : split_lines(rest)) lines.push_back({std::string(line)});
+    }
+    return lines;
+}
+
 }  // namespace
 
 std::string short_origin(const Origin& origin) {
@@ -56,13 +84,14 @@ std::string causes_text(const std::vector<solve::Cause>& causes, const recipe::C
     return remarks_text(rows, fd);
 }
 
-std::string remarks_text(const std::vector<why::Remark>& rows, int fd) {
+std::string remarks_text(const std::vector<why::Remark>& whole, int fd) {
+    const Terminal terminal = Terminal::of(fd);
+    const std::vector<why::Remark> rows = terminal.is_tty ? folded(whole, terminal.width) : whole;
     std::size_t column = 0;
     for (const why::Remark& row : rows) {
-        if (!row.origin.file.empty() && row.text.size() <= widest_column)
+        if (!row.origin.file.empty() && (terminal.is_tty || row.text.size() <= widest_column))
             column = std::max(column, row.text.size());
     }
-    const Terminal terminal = Terminal::of(fd);
     std::string text;
     for (const why::Remark& row : rows) {
         text += "\n  ";
