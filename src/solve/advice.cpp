@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "solve/request.hpp"
+#include "spec/target.hpp"
 
 namespace weft::solve {
 namespace {
@@ -129,11 +130,12 @@ private:
                 change.concretizer.allow_deprecated = true;
             }));
         }
+        add_target_edit(causes, now.concretizer, edits);
         for (const Cause& cause : causes) add_sticky_edit(cause, edits);
         // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views
         for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
             if (cause->kind == Cause::Kind::request && cause->origin.file != locked_label)
-                add_request_edits(*cause, edits);
+                add_request_edits(*cause, causes, edits);
         }
         for (const Cause& cause : causes) add_setting_edit(cause, edits);
         for (const Cause& cause : causes) {
@@ -169,6 +171,52 @@ private:
                });
     }
 
+    // For a target that the settings leave out. Not for another family, which no compiler here
+    // builds for.
+    void add_target_edit(const std::vector<Cause>& causes, const config::Concretizer& now,
+                         std::vector<Edit>& edits) const {
+        const spec::Target* host = spec::find_target(problem_.host.target);
+        bool is_foreign = false;
+        bool is_specific = false;
+        const auto note = [&](const spec::Spec& node) {
+            if (node.arch.target.empty()) return;
+            std::vector<const spec::Target*> meant;
+            for (const spec::Target& each : spec::all_targets()) {
+                if (&each.family() == &host->family() &&
+                    spec::target_in(each.name, node.arch.target))
+                    meant.push_back(&each);
+            }
+            if (meant.empty()) return;
+            is_foreign |=
+                std::ranges::none_of(meant, [&](auto* each) { return host->runs(*each); });
+            is_specific |=
+                std::ranges::none_of(meant, [](auto* each) { return each->vendor == "generic"; });
+        };
+        for (const Cause& cause : causes) {
+            for (const spec::Spec& object : cause.objects) for_each_node(object, note);
+        }
+        if (is_foreign && now.host_compatible) {
+            edits.push_back(
+                worded("set `concretizer:targets:host_compatible:false` to build for another CPU",
+                       [](Change& change) { change.concretizer.host_compatible = false; }));
+        } else if (is_specific && now.generic_targets) {
+            edits.push_back(
+                worded("set `concretizer:targets:granularity:microarchitectures`",
+                       [](Change& change) { change.concretizer.generic_targets = false; }));
+        }
+    }
+
+    // Whether the variant of `part` may be absent here, which its other value would not mend.
+    [[nodiscard]] bool may_be_absent(const spec::Spec& part,
+                                     const std::vector<Cause>& causes) const {
+        return std::ranges::any_of(causes, [&](const Cause& cause) {
+            if (cause.kind != Cause::Kind::variant || cause.subject.name != part.name) return false;
+            const auto definitions =
+                definitions_of(*problem_.catalog.find(part.name, part.repo), part.variants[0].name);
+            return std::ranges::count(definitions, recipe::always, &recipe::VariantDef::when) == 0;
+        });
+    }
+
     static void add_sticky_edit(const Cause& cause, std::vector<Edit>& edits) {
         if (cause.kind != Cause::Kind::sticky || cause.objects.empty()) return;
         const spec::Spec wanted = about(cause.subject.name, cause.objects.front());
@@ -182,7 +230,8 @@ private:
         }));
     }
 
-    void add_request_edits(const Cause& cause, std::vector<Edit>& edits) const {
+    void add_request_edits(const Cause& cause, const std::vector<Cause>& causes,
+                           std::vector<Edit>& edits) const {
         const Cause::Place place = cause.place;
         const spec::Spec& object = cause.objects.front();
         const spec::Spec& part = place.edge ? object.edges.front().spec : object;
@@ -197,7 +246,8 @@ private:
                                        node_at(change, place).constrain(other);
                                    }));
         };
-        if (!part.variants.empty() && part.variants[0].kind == spec::Variant::Kind::boolean) {
+        if (!part.variants.empty() && part.variants[0].kind == spec::Variant::Kind::boolean &&
+            !may_be_absent(part, causes)) {
             spec::Spec opposite = part;
             std::string& value = opposite.variants[0].values.at(0);
             value = value == "true" ? "false" : "true";

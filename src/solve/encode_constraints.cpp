@@ -27,14 +27,59 @@ Cause no_such_version(const Package& package, const spec::VersionSet& wanted) {
     for (const auto& version : std::span(above - std::min(each_side, above - known.begin()),
                                          above + std::min(each_side, known.end() - above)))
         near.emplace_back(version.str());
-    return {.subject = about(package.name),
-            .verb = "has no version",
-            .objects = {{.versions = wanted}},
-            .origin = {std::string(package.recipe->file)},
-            .message = near.empty()
-                           ? ""
-                           : fmt::format("the nearest {} {}", near.size() == 1 ? "is" : "are",
-                                         join(near, ", "))};
+    Cause cause{about(package.name),
+                "has no version",
+                {{.versions = wanted}},
+                {std::string(package.recipe->file)}};
+    if (near.empty()) return cause;
+    cause.message =
+        fmt::format("the nearest {} {}", near.size() == 1 ? "is" : "are", join(near, ", "));
+    // Such versions are those of the copies that exist, so the recipe is not to blame.
+    if (package.declared.empty() && !package.is_runtime) {
+        cause.verb = "has no external or install at";
+        cause.origin = {};
+        if (package.is_compiler) cause.message += "; `weft compiler find` adds compilers";
+    }
+    return cause;
+}
+
+// Why none of the solve's targets is in `ranges`; empty if one is, or if no setting is to blame.
+std::string why_no_target(const Site& site, std::string_view ranges) {
+    const auto is_wanted = [&](const spec::Target& target) {
+        return spec::target_in(target.name, ranges);
+    };
+    if (ranges.empty() || std::ranges::any_of(site.targets(), [&](const spec::Target* target) {
+            return is_wanted(*target);
+        }))
+        return {};
+    const Problem& problem = site.problem();
+    const spec::Target& host = *spec::find_target(problem.host.target);
+    const bool is_allowed =
+        std::ranges::any_of(spec::all_targets(), [&](const spec::Target& target) {
+            return is_wanted(target) &&
+                   (problem.concretizer.host_compatible ? host.runs(target)
+                                                        : &host.family() == &target.family());
+        });
+    if (!is_allowed) return fmt::format("its CPU is {}", host.name);
+    return problem.concretizer.generic_targets ? "the settings allow only generic targets" : "";
+}
+
+// A `%name` that `user` has no way to.
+Cause no_direct_edge(const Site& site, const Package& user, const Package& wanted) {
+    Cause cause{about(user.name), "cannot depend directly on " + wanted.name};
+    if (!wanted.is_compiler) return cause;
+    const auto compiles_it = [&](std::string_view name) {
+        const auto providers = site.catalog().providers(name);
+        return is_language(name) && std::ranges::count(providers, wanted.name) > 0;
+    };
+    const std::string_view called = spec::legacy_compiler_name(wanted.name);
+    if (std::ranges::none_of(site.catalog().dependency_names(user.name), compiles_it)) {
+        cause.message = fmt::format("it has no language that {} compiles", called);
+    } else if (std::ranges::count(site.compilers(), wanted.name, &spec::Node::name) == 0) {
+        cause.verb = fmt::format("finds no {} among the known compilers", called);
+        cause.message = "once it is installed, `weft compiler find` adds it";
+    }
+    return cause;
 }
 
 }  // namespace
@@ -82,8 +127,10 @@ void Encoder::impose_attributes(Slot& slot, Specs spec, Lit condition, Author au
         const Lit is_so = formula_.all_of(std::move(conjuncts));
         const auto never = [&] {
             const spec::Spec part{package.name, spec.repo, spec.hash, {}, {}, {}, spec.arch};
-            return ~because(Why::rule, &package, part.str(), [part] {
-                return Cause{part, "is not to be had on this machine"};
+            return ~because(Why::rule, &package, part.str(), [this, part] {
+                return Cause{.subject = part,
+                             .verb = "is not to be had on this machine",
+                             .message = why_no_target(site_, part.arch.target)};
             });
         };
         formula_.imply(condition, is_so != no ? is_so : never());
@@ -135,12 +182,15 @@ void Encoder::impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, A
         return was_built_with(node, edge, package.is_virtual);
     });
     Need* need = need_of(slot, package);
-    const auto never = [&](const std::string& name, const std::string& purpose) {
-        return ~because(Why::rule, slot.package, "%" + name + purpose, [&slot, &name, purpose] {
-            return Cause{about(slot.package->name), "cannot depend directly on " + name + purpose};
-        });
+    const auto never = [&](const std::string& purpose) {
+        const auto cause = [this, &slot, &package, purpose] {
+            if (purpose.empty()) return no_direct_edge(site_, *slot.package, package);
+            return Cause{about(slot.package->name),
+                         "cannot depend directly on " + package.name + purpose};
+        };
+        return ~because(Why::rule, slot.package, "%" + package.name + purpose, cause);
     };
-    formula_.add({~condition, remembered, need != nullptr ? need->holds : never(package.name, "")});
+    formula_.add({~condition, remembered, need != nullptr ? need->holds : never("")});
     if (need == nullptr) return;
     if (package.is_virtual) {
         formula_.add({~condition, remembered, in_range(virtual_of(package), edge.spec.versions)});
@@ -150,7 +200,7 @@ void Encoder::impose_direct(Slot& slot, const spec::Edge& edge, Lit condition, A
         const Lit taken = formula_.both(condition, option.taken);
         for (const std::string& name : edge.virtuals) {
             const Lit used = uses(slot, site_.package(name), *option.slot);
-            formula_.imply(taken, used != no ? used : never(package.name, " for " + name));
+            formula_.imply(taken, used != no ? used : never(" for " + name));
         }
         impose(*option.slot, edge.spec, taken, author);
     }

@@ -17,10 +17,30 @@ Cause nothing_to_build(const Package& package) {
     if (package.recipe->embedded && package.declared.empty()) {
         cause.verb =
             package.candidates->empty() ? "is not on this host" : "is only taken from this host";
-        cause.message =
-            "name it under `externals`; from source it builds with upstream's recipes "
-            "(`weft repo add spack-packages`)";
+        std::string_view way = "name it under `externals`";
+        if (package.is_compiler) {
+            way = "`weft compiler find` adds compilers";
+        } else if (std::ranges::count(package.recipe->tags, "host-library") > 0) {
+            way =
+                "load its module, put its prefix on CMAKE_PREFIX_PATH or name it under `externals`";
+        }
+        cause.message = fmt::format(
+            "{}; from source it builds with upstream's recipes (`weft repo add spack-packages`)",
+            way);
     }
+    return cause;
+}
+
+Cause without_recipe(const Package& package, const recipe::Catalog& catalog) {
+    Cause cause{
+        .subject = about(package.name), .verb = "cannot be used", .message = package.trouble};
+    try {
+        if (catalog.find(package.name) != nullptr) return cause;
+    } catch (const Error&) {
+        return cause;  // it is broken, and so not misspelt
+    }
+    const Error unknown = catalog.unknown(package.name);
+    if (!unknown.hint().empty()) cause.message += "; " + unknown.hint();
     return cause;
 }
 
@@ -34,10 +54,8 @@ void Encoder::describe(Slot& slot) {
     }
     if (package.recipe == nullptr) {
         slot.stage = Slot::Stage::complete;
-        const Lit on = because(Why::rule, &package, "recipe", [&package] {
-            return Cause{.subject = about(package.name),
-                         .verb = "cannot be used",
-                         .message = package.trouble};
+        const Lit on = because(Why::rule, &package, "recipe", [this, &package] {
+            return without_recipe(package, site_.catalog());
         });
         formula_.imply(on, ~slot.present);
         slot.oses = site_.oses();

@@ -72,9 +72,10 @@ std::string objection_to(const spec::Node& node, const Package& package, Site& s
     return {};  // it would do, but for the other causes
 }
 
-// Says whether there is any.
-bool list_copies(Package& package, Site& site, const std::vector<Cause>& causes, Cause& cause) {
-    if (site.load(package).recipe == nullptr) return false;
+// Says how many there are.
+std::size_t list_copies(Package& package, Site& site, const std::vector<Cause>& causes,
+                        Cause& cause) {
+    if (site.load(package).recipe == nullptr) return 0;
     std::vector<spec::NodePtr> copies = site.externals().named(package.name);
     std::ranges::copy_if(site.candidates(package), std::back_inserter(copies),
                          [](const spec::NodePtr& node) { return !node->external; });
@@ -85,7 +86,7 @@ bool list_copies(Package& package, Site& site, const std::vector<Cause>& causes,
         if (const std::string why = objection_to(*node, package, site, causes); !why.empty())
             cause.rejected.push_back(fmt::format("{} {}", label, why));
     }
-    return !copies.empty();
+    return copies.size();
 }
 
 }  // namespace
@@ -99,11 +100,15 @@ void note_rejections(std::vector<Cause>& causes, Site& site) {
         Package& package = site.package(cause.subject.name);
         if (std::ranges::count(listed, &package) > 0) continue;
         listed.push_back(&package);
-        bool exists = !package.is_virtual && list_copies(package, site, all, cause);
+        std::size_t copies = package.is_virtual ? 0 : list_copies(package, site, all, cause);
         for (const Provider& provider : package.providers)
-            exists |= list_copies(*provider.package, site, all, cause);
-        if (!exists && cause.message.empty())
+            copies += list_copies(*provider.package, site, all, cause);
+        if (copies == 0 && cause.message.empty())
             cause.verb += ", and there is no external or install of it";
+        const bool none_fits =
+            cause.kind == Cause::Kind::must_exist && cause.rejected.size() == copies;
+        if (none_fits && package.is_compiler && cause.message.empty())
+            cause.message = "`weft compiler find` adds compilers";
     }
 }
 

@@ -15,7 +15,25 @@ bool lists(const recipe::VariantDef& definition, std::string_view value) {
            std::ranges::count(definition.defaults, value) > 0;
 }
 
-std::string value_hint(std::string_view value, const std::vector<std::string_view>& values) {
+// For a variant that `recipe` lacks.
+std::string variant_hint(const recipe::Recipe& recipe, const spec::Variant& variant) {
+    std::vector<std::string_view> names;
+    for (const recipe::VariantDef& other : recipe.variants) {
+        names.push_back(other.name);
+        if (variant.kind != spec::Variant::Kind::boolean || !lists(other, variant.name)) continue;
+        return variant.values.at(0) == "true"
+                   ? fmt::format("did you mean {}={}?", other.name, variant.name)
+                   : fmt::format("{} is a value of {}", variant.name, other.name);
+    }
+    const std::string guess = did_you_mean(variant.name, names);
+    return guess.empty() ? fmt::format("`weft info {}` lists its variants", recipe.name) : guess;
+}
+
+std::string value_hint(const recipe::Recipe& recipe, std::string_view value,
+                       const std::vector<std::string_view>& values) {
+    const auto namesakes = definitions_of(recipe, value);
+    if (!namesakes.empty() && namesakes.front().kind == spec::Variant::Kind::boolean)
+        return fmt::format("did you mean +{}?", value);
     // A value may hold these characters, so `a=b+c` is read as one.
     for (std::size_t at = 1; (at = value.find_first_of("+~%^@", at)) != std::string_view::npos;
          ++at) {
@@ -40,7 +58,7 @@ std::optional<Error> refusal(const recipe::Catalog& catalog, const recipe::Recip
         std::vector<std::string_view> values;
         for (const auto& listed : definition.values) values.push_back(listed.text);
         return refuse(fmt::format("'{}' is not one of its values", value),
-                      value_hint(value, values));
+                      value_hint(recipe, value, values));
     }
     const bool is_default = std::ranges::equal(variant.values, definition.defaults);
     if (definition.validated && !is_default && !variant.values.empty()) {
@@ -153,10 +171,8 @@ std::optional<Error> variant_error(const recipe::Catalog& catalog, const recipe:
     if (variant.propagate || is_automatic_variant(variant.name)) return std::nullopt;
     const auto definitions = definitions_of(recipe, variant.name);
     if (definitions.empty()) {
-        std::vector<std::string_view> names;
-        for (const recipe::VariantDef& other : recipe.variants) names.push_back(other.name);
         return Error(fmt::format("{} has no variant '{}'", recipe.name, variant.name),
-                     did_you_mean(variant.name, names));
+                     variant_hint(recipe, variant));
     }
     std::optional<Error> error;
     for (const recipe::VariantDef& definition : definitions) {

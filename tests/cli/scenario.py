@@ -70,5 +70,6 @@ def tidy(text, weft):
     for folder in (weft.home / "spack_repo/case/packages", BASE / "spack_repo", weft.home):
         text = text.replace(f"{folder}/", "")
     text = re.sub(r" platform=linux os=(?!other)\S+| build_system=generic", "", text)
+    text = re.sub(r"its CPU is \w+", "its CPU is HOST", text)
     text = re.sub(r"(@[\w.]+)/[a-z2-7]{7}\b", r"\1/hash", text)
     return re.sub(rf" target={FAMILY}\b| +$", "", text, flags=re.MULTILINE)

@@ -184,3 +184,4 @@ def test_the_error_for_a_missing_one_says_how_to_build_it(host, site, request_):
     site[1].add("app", 'version("1.0")\ndepends_on("aws-ofi-rccl")')
     message = host("spec", request_, status=1).stderr
     assert "it builds with upstream's recipes (`weft repo add spack-packages`)" in message
+    assert "put its prefix on CMAKE_PREFIX_PATH" in message

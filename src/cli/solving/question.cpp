@@ -21,7 +21,11 @@ int answer_question(Arguments& args, Context& context, Answerer answer) {
         "what to solve; then a package, with the version, variants or /hash in question",
         Presence::required);
     args.parse();
-    if (words.size() < 2) throw args.misuse("give a spec, and then what to ask about");
+    if (words.size() < 2) {
+        throw args.misuse(
+            "give a spec, and then what to ask about, as in `openmpi hwloc`; "
+            "`weft dependents -i` shows what uses an install");
+    }
     if (std::ranges::any_of(words, is_spec_file))
         throw args.misuse("a spec.json does not record how it was solved");
 
