@@ -4,6 +4,7 @@ import json
 import textwrap
 
 import pytest
+from terminal import Terminal
 
 # As real ones do, it goes on without a feature whose header is missing.
 CONFIGURE = r"""
@@ -117,6 +118,13 @@ def test_an_honest_build_is_installed_and_passes(weft, net):
 
         """)
     assert done.stderr == "==> Found no fault\n"
+
+
+def test_evidence_that_a_terminal_cuts_off_is_marked(weft, net):
+    weft("install", "app")
+    env = {**weft.env, "NO_COLOR": "1"}
+    with Terminal([weft.binary, "doctor", "app"], env, weft.home, columns=50) as terminal:
+        assert "  tcp      no     yes    yes     net-info: feat...\n" in terminal.read()
 
 
 def test_a_silently_dropped_feature_fails_the_install(weft, net):

@@ -162,8 +162,8 @@ int run_checksum(Arguments& args, Context& context) {
     bool preferred = false;
     bool add = false;
     bool verify = false;
-    args.example("weft checksum --add-to-package zlib 1.3.1");
-    args.example("weft checksum --verify zlib@1.2:");
+    args.example("weft checksum --add-to-package hwloc 2.12.0");
+    args.example("weft checksum --verify hwloc@2.9:");
     args.flag("-a,--add-to-package", add, "write the new versions into the recipe");
     args.flag("--verify", verify, "compare with the recipe's checksums");
     args.exclusive({"--add-to-package", "--verify"});

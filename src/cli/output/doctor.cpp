@@ -47,8 +47,10 @@ std::vector<std::string> cells_of(const runs::Outcome& outcome, const Terminal& 
 void print_table(const std::vector<std::vector<std::string>>& rows, const Terminal& terminal) {
     const std::string text = table(rows, 2);
     for (const std::string_view line : split_lines(text)) {
-        if (!line.empty())
-            fmt::print("{}\n", terminal.is_tty ? truncate(line, terminal.width) : line);
+        if (terminal.is_tty && display_width(line) > terminal.width)
+            fmt::print("{}...\n", truncate(line, std::max<std::size_t>(terminal.width, 3) - 3));
+        else if (!line.empty())
+            fmt::print("{}\n", line);
     }
     fmt::print("\n");
     std::fflush(stdout);
