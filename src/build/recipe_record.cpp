@@ -55,6 +55,16 @@ nlohmann::json present_record(const spec::Node& node, const recipe::Index& recip
     }
 }
 
+// No object if there is none that can be read: a warning is not worth a failed install.
+nlohmann::json stored_record(const fs::path& folder) {
+    try {
+        const auto text = read_file_if_exists(folder / recipe_record_file);
+        return nlohmann::json::parse(text.value_or(""), nullptr, false);
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 void write_recipe_record(const fs::path& folder, const spec::Node& node,
@@ -65,8 +75,7 @@ void write_recipe_record(const fs::path& folder, const spec::Node& node,
 
 RecipeChange recipe_change(const fs::path& folder, const spec::Node& node,
                            const recipe::Index& recipes) {
-    auto then = nlohmann::json::parse(read_file_if_exists(folder / recipe_record_file).value_or(""),
-                                      nullptr, false);
+    auto then = stored_record(folder);
     if (!then.is_object() || then["version"] != recipe_record_version) return RecipeChange::none;
     auto now = present_record(node, recipes);
     if (now.is_null()) return RecipeChange::none;

@@ -151,12 +151,15 @@ std::string text_of(const Module& module, Kind kind) {
     for (const std::string& name : module.prerequisites) script.call("prereq", {name});
     for (const std::string& name : module.conflicts) script.call("conflict", {name});
     for (const env::Change& change : module.changes) write_change(script, change);
-    // Without an empty entry, `man` would no longer look in the system's folders.
+    // Without an empty entry, `man` would no longer look in the system's folders. It stays after an
+    // unload, where Lmod would also take away one that was there before.
     if (std::ranges::any_of(module.changes, [](const env::Change& change) {
             return change.name == "MANPATH" && (change.kind == env::Change::Kind::prepend_path ||
                                                 change.kind == env::Change::Kind::append_path);
         })) {
-        script.call("append_path", {"MANPATH", ""});
+        script.line(kind == Kind::tcl
+                        ? "if {[module-info mode load]} {append-path MANPATH {}}"
+                        : R"(if mode() == "load" then append_path("MANPATH", "") end)");
     }
     return std::move(script).finish();
 }

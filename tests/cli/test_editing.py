@@ -48,6 +48,14 @@ def test_edited_code_is_told_of_until_it_is_built(weft, recipe):
     assert weft("install", "app").stderr == ""
 
 
+def test_a_record_that_cannot_be_read_tells_nothing(weft, recipe):
+    record = installed(weft, "app") / ".weft/recipe.json"
+    record.unlink()
+    record.mkdir()
+    edit(recipe, "first", "second")
+    assert weft("install", "app").stderr == ""
+
+
 @pytest.mark.parametrize("directive", ['depends_on("lib")', 'variant("loud", default=False)'])
 def test_an_edited_graph_needs_a_new_solve(weft, recipe, directive):
     edit(recipe, "has_code", f"{directive}\n    has_code")

@@ -97,6 +97,20 @@ def test_tcl_modules_load_and_unload(configured, tmp_path, system):
     assert lib not in env["PATH"] and "APP_TEXT" not in env
 
 
+@pytest.mark.parametrize(
+    ("system", "kind"), [("lmod", "lmod"), ("lmod", "tcl"), ("modules", "tcl")], indirect=["system"]
+)
+def test_the_systems_man_pages_outlast_a_module(configured, tmp_path, system, kind):
+    weft = configured(kind)
+    weft("module", kind, "refresh", "-y")
+    name = weft("module", kind, "find", "talk").stdout.strip()
+    path = tmp_path / "Core" if kind == "lmod" else tmp_path
+    pages = weft("location", "-i", "talk").stdout.strip() + "/share/man"
+    assert set(after(system, path, f"module load {name}")["MANPATH"].split(":")) == {pages, ""}
+    env = after(system, path, f"export MANPATH=:/own; module load {name} && module unload {name}")
+    assert set(env["MANPATH"].split(":")) == {"/own", ""}
+
+
 @pytest.mark.parametrize("system", ["lmod"], indirect=True)
 def test_a_provider_opens_its_part_of_the_hierarchy(configured, tmp_path, system):
     weft = configured("lmod", hash_length=0, exclude=["app ^lib@1"])

@@ -189,3 +189,12 @@ def test_man_finds_the_page_and_still_the_systems(shell, stack):
     assert shell.result.stderr == ""
     assert first["MANPATH"] == twice["MANPATH"] == f":{pages}"
     assert own["MANPATH"] == f"/own:{pages}"
+
+
+@pytest.mark.parametrize("shell", ["csh"], indirect=True)
+def test_csh_starts_without_the_quotes_too(shell, stack):
+    shell.init = shell.init.replace('"', "")
+    first, loaded = shell.run("weft load app")
+    assert shell.result.stderr == ""
+    assert first["MANPATH"] == f":{stack.binary.parents[1]}/share/man"
+    assert loaded["BARE"] == "=ls"

@@ -27,10 +27,10 @@ void print_man_path(env::Shell shell, const Layout& layout) {
             "set -q MANPATH[1]; or set -gx MANPATH ''\n"
             "contains -- {0} $MANPATH; or set -gx MANPATH $MANPATH {0}\n",
             folder);
-    } else {
+    } else {  // with no braces, which an eval without quotes would strip
         fmt::print(
             "if ($?MANPATH == 0) setenv MANPATH '';\n"
-            "if ((\":${{MANPATH}}:\" =~ *:{0}:*) == 0) setenv MANPATH \"${{MANPATH}}\":{0};\n",
+            "if ((:\"$MANPATH\": =~ *:{0}:*) == 0) setenv MANPATH \"$MANPATH\":{0};\n",
             folder);
     }
 }
