@@ -95,7 +95,7 @@ CASES = {
         ["scons [-j1] [PREFIX=<app>]", "scons [-j1] [install]"],
     ),
     "MavenPackage": (
-        {"maven": ["mvn"], "java": []},
+        {"maven": ["mvn"], "openjdk": []},
         "def build_args(self): return ['-Pdist']",
         ["mvn [package] [-DskipTests] [-Pdist]"],
     ),
@@ -134,7 +134,7 @@ CASES = {
 def test_what_each_phase_runs(old, base):
     tools, body, expected = CASES[base]
     for package, programs in tools.items():
-        old.tool(package, *programs)
+        old.tool(package, *programs, body="provides('java')" if package == "openjdk" else "pass")
     old.app(base, body)
     assert old.build("-j2") == expected
 
