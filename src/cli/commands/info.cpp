@@ -81,7 +81,7 @@ private:
     }
 
     [[nodiscard]] std::string fitted_table(const Rows& rows) const {
-        const std::string aligned = table(rows, indent);
+        std::string aligned = table(rows, indent);
         const auto lines = split_lines(aligned);
         if (lines.size() != rows.size()) return aligned;  // a cell has several
         std::string text;
