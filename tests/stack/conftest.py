@@ -133,7 +133,7 @@ def pytest_runtest_setup(item):
 def stack(tmp_path_factory):
     home = os.environ.get("WEFT_STACK_HOME") or tmp_path_factory.mktemp("stack")
     # Padded, so that its binaries fit under the other roots of test_caches.py.
-    Path(home, "config").mkdir(exist_ok=True)
+    Path(home, "config").mkdir(parents=True, exist_ok=True)
     Path(home, "config/config.yaml").write_text("config: {install_tree: {padded_length: 128}}")
     return Stack(Path(home), tmp_path_factory.mktemp("programs"))
 
