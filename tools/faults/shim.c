@@ -1,9 +1,10 @@
 // Preloaded into weft and all that it starts. It counts their calls that change files, and kills
-// before a chosen one. It can also play a file system that gives no locks.
+// before a chosen one. It can also play a file system that gives no locks, or one that stalls.
 //
 //   FAULTS_PAGE      a file that holds `struct Page`
 //   FAULTS_IN_BUILD  set by a recipe
 //   FAULTS_NO_LOCKS  the errno of every request for a lock
+//   FAULTS_STALLS    a folder: calls that name a file in it now and then wait, which widens races
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -13,7 +14,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -54,6 +57,18 @@ static void count_if_file(int fd) {
         count();
 }
 
+static void stall(const char* path) {
+    const char* folder = getenv("FAULTS_STALLS");
+    if (folder == NULL || strncmp(path, folder, strlen(folder)) != 0) return;
+    unsigned char dice[2];
+    if (getrandom(dice, sizeof dice, 0) == sizeof dice && dice[0] % 16 == 0) usleep(dice[1] * 200U);
+}
+
+static void count_at(const char* path) {
+    stall(path);
+    count();
+}
+
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
 #define HOOK(type, name, before, parameters, ...) \
@@ -64,21 +79,24 @@ static void count_if_file(int fd) {
 
 typedef const char* Path;
 
-HOOK(int, chmod, count(), (Path a, mode_t m), a, m)
+HOOK(int, access, stall(a), (Path a, int m), a, m)
+HOOK(int, lstat, stall(a), (Path a, struct stat* s), a, s)
+HOOK(int, stat, stall(a), (Path a, struct stat* s), a, s)
+HOOK(int, chmod, count_at(a), (Path a, mode_t m), a, m)
 HOOK(int, fchmodat, count(), (int d, Path a, mode_t m, int f), d, a, m, f)
 HOOK(int, fdatasync, count(), (int d), d)
 HOOK(int, fsync, count(), (int d), d)
 HOOK(int, ftruncate64, count(), (int d, off64_t n), d, n)
-HOOK(int, link, count(), (Path a, Path b), a, b)
-HOOK(int, mkdir, count(), (Path a, mode_t m), a, m)
+HOOK(int, link, count_at(a), (Path a, Path b), a, b)
+HOOK(int, mkdir, count_at(a), (Path a, mode_t m), a, m)
 HOOK(char*, mkdtemp, count(), (char* a), a)
-HOOK(int, remove, count(), (Path a), a)
-HOOK(int, rename, count(), (Path a, Path b), a, b)
-HOOK(int, renameat2, count(), (int d, Path a, int e, Path b, unsigned f), d, a, e, b, f)
-HOOK(int, rmdir, count(), (Path a), a)
-HOOK(int, symlink, count(), (Path a, Path b), a, b)
+HOOK(int, remove, count_at(a), (Path a), a)
+HOOK(int, rename, count_at(a), (Path a, Path b), a, b)
+HOOK(int, renameat2, count_at(a), (int d, Path a, int e, Path b, unsigned f), d, a, e, b, f)
+HOOK(int, rmdir, count_at(a), (Path a), a)
+HOOK(int, symlink, count_at(b), (Path a, Path b), a, b)
 HOOK(int, syncfs, count(), (int d), d)
-HOOK(int, unlink, count(), (Path a), a)
+HOOK(int, unlink, count_at(a), (Path a), a)
 HOOK(int, unlinkat, count(), (int d, Path a, int f), d, a, f)
 HOOK(ssize_t, pwrite, count_if_file(d), (int d, const void* b, size_t n, off_t o), d, b, n, o)
 HOOK(ssize_t, pwrite64, count_if_file(d), (int d, const void* b, size_t n, off64_t o), d, b, n, o)
@@ -90,6 +108,7 @@ HOOK(ssize_t, write, count_if_file(d), (int d, const void* b, size_t n), d, b, n
         va_start(rest, flags);                    \
         const int mode = va_arg(rest, int);       \
         va_end(rest);                             \
+        stall(path);                              \
         if (flags & (O_CREAT | O_TRUNC)) count(); \
         return NEXT(name)(path, flags, mode);     \
     }

@@ -14,6 +14,7 @@ from pathlib import Path
 TOOLS = Path(__file__).resolve().parents[1]
 sys.path[0] = str(TOOLS)
 
+from faults.injection import compile_shim  # noqa: E402
 from faults.tiny import (  # noqa: E402
     LAYOUTS,
     BrokenPromise,
@@ -33,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--users", type=int, default=4)
     add("--families", type=int, default=6, help="of five packages each")
     add("--layout", choices=list(LAYOUTS), default="usual")
+    add("--stalls", action="store_true", help="have one call in 16 on the store wait up to 50 ms")
     add("--seed", type=int, default=1)
     add("--weft", type=Path, default=TOOLS.parent / "build/bin/weft", help="the program to test")
     return parser.parse_args()
@@ -56,8 +58,10 @@ def run(args: argparse.Namespace, top: Path) -> Crowd:
     users = [
         member(weft, top / f"user{n}", n, repo, args.layout, shared) for n in range(args.users)
     ]
+    stalls = {"LD_PRELOAD": str(compile_shim(top)), "FAULTS_STALLS": str(shared)}
     for user in users:
         user.run(f"mirror add --unsigned binaries {top / 'binaries'}")
+        user.env.update(stalls if args.stalls else {})
     with ThreadPoolExecutor(args.processes) as pool:
         jobs = [
             pool.submit(crowd.work, users[n % args.users], f"{args.seed} {n}", args.seconds)
