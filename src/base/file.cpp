@@ -197,6 +197,13 @@ void write_file(const fs::path& file, std::string_view content, Durable durable)
     draft.commit(durable);
 }
 
+void write_file(const fs::path& file, std::string_view content, fs::perms mode, Durable durable) {
+    AtomicFile next(file, static_cast<unsigned>(mode));
+    next.write(content);
+    fs::permissions(next.draft(), mode);
+    next.commit(durable);
+}
+
 MappedFile::MappedFile(const fs::path& file) : MappedFile(open_to_read(file), file) {}
 
 MappedFile::MappedFile(const Fd& fd, const fs::path& file) {

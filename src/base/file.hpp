@@ -48,6 +48,8 @@ public:
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
 
+    // Give rights to this: once the file has its name, another user may have replaced it.
+    [[nodiscard]] const fs::path& draft() const { return draft_; }
     void write(std::string_view bytes);
     void close();  // so that many can wait to be committed
     void commit(Durable durable = Durable::no);
@@ -62,6 +64,9 @@ private:
 };
 
 void write_file(const fs::path& file, std::string_view content, Durable durable = Durable::no);
+// With just this mode, whatever the umask.
+void write_file(const fs::path& file, std::string_view content, fs::perms mode,
+                Durable durable = Durable::no);
 
 // A whole file, read-only. Its bytes stay at the same address when this is moved.
 class MappedFile {

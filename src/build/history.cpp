@@ -68,9 +68,9 @@ void write_shared(const fs::path& file, std::string_view text) {
     const auto folder = file.parent_path();
     const auto mode = fs::status(folder.parent_path()).permissions();
     if (fs::create_directory(folder)) fs::permissions(folder, mode);
-    write_file(file, text);
-    fs::permissions(file, mode & (perms::owner_read | perms::owner_write | perms::group_read |
-                                  perms::others_read));
+    write_file(
+        file, text,
+        mode & (perms::owner_read | perms::owner_write | perms::group_read | perms::others_read));
 }
 
 Work median_or(std::vector<Work> known, const Work& usual) {

@@ -47,11 +47,11 @@ bool edit_section(const fs::path& place, const std::string& section,
     }
     if (!change(document)) return false;
 
-    const fs::perms mode = before ? fs::status(file).permissions() : fs::perms(0666);
-    AtomicFile after(file, static_cast<unsigned>(mode));
-    after.write(document.text());
-    after.commit(Durable::yes);
-    if (before) fs::permissions(file, mode);  // in full, whatever the umask
+    if (before) {
+        write_file(file, document.text(), fs::status(file).permissions(), Durable::yes);
+    } else {
+        write_file(file, document.text(), Durable::yes);
+    }
     return true;
 }
 

@@ -11,9 +11,7 @@ namespace weft::env {
 namespace {
 
 void replace_content(const fs::path& file, std::string_view content) {
-    const auto mode = fs::status(file).permissions();
-    write_file(file, content);
-    fs::permissions(file, mode);
+    write_file(file, content, fs::status(file).permissions());
 }
 
 }  // namespace

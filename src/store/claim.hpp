@@ -30,11 +30,10 @@ void write_claim(const fs::path& prefix, const Claim& claim);
 // Whether it is empty, but for what a weft leaves that is killed as it writes or removes a claim.
 bool is_vacant(const fs::path& folder);
 
+// Held, briefly, around the three below.
+[[nodiscard]] FileLock lock_claims(const fs::path& root);
 // Throws an Error that names both parties if two wishes clash, or one clashes with what is there.
 void require_free(const fs::path& root, const std::vector<Wish>& wishes);
-
-// Held, briefly, around the two below.
-[[nodiscard]] FileLock lock_claims(const fs::path& root);
 // As require_free, and removes what a killed build left there.
 void clear_place(const fs::path& root, const Wish& wish);
 // Removes a prefix, and the folders above it that are then empty.

@@ -27,11 +27,13 @@ void write_spec(const fs::path& metadata, const spec::NodePtr& node) {
     write_file(metadata / "spec.json", spec::to_json(node) + '\n', Durable::yes);
 }
 
-void write_receipt(const fs::path& metadata, const Install& install) {
-    write_file(receipt_file(metadata),
-               fmt::format("{{\"version\": {}, \"explicit\": {}, \"time\": {}}}\n", format_version,
-                           install.is_explicit, install.time),
-               Durable::yes);
+void write_receipt(const fs::path& metadata, const Install& install,
+                   const std::optional<Access>& access) {
+    AtomicFile receipt(receipt_file(metadata));
+    receipt.write(fmt::format("{{\"version\": {}, \"explicit\": {}, \"time\": {}}}\n",
+                              format_version, install.is_explicit, install.time));
+    if (access) grant(receipt.draft(), *access);
+    receipt.commit(Durable::yes);
 }
 
 bool has_receipt(const fs::path& metadata) {
@@ -78,7 +80,8 @@ std::optional<Install> read_install(const fs::path& metadata) {
         const auto file = metadata / "spec.json";
         install->node = spec::from_json(read_file(file), file.string());
     } catch (const Error& error) {
-        warn(fmt::format("leaving an install out: {}", error.what()));
+        // Without its receipt it is not damaged: another weft has just taken it away.
+        if (has_receipt(metadata)) warn(fmt::format("leaving an install out: {}", error.what()));
         return {};
     }
     return install;

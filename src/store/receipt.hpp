@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "store/access.hpp"
 #include "store/store.hpp"
 
 namespace weft::store {
@@ -12,7 +13,8 @@ namespace weft::store {
 std::filesystem::path receipt_file(const std::filesystem::path& metadata);
 bool has_receipt(const std::filesystem::path& metadata);
 void write_spec(const std::filesystem::path& metadata, const spec::NodePtr& node);
-void write_receipt(const std::filesystem::path& metadata, const Install& install);
+void write_receipt(const std::filesystem::path& metadata, const Install& install,
+                   const std::optional<Access>& access);
 void remove_receipt(const std::filesystem::path& metadata);
 // For whoever would delete on the answer: it is fresh, and an Error if the file system cannot tell.
 [[nodiscard]] bool lacks_receipt(const std::filesystem::path& metadata);

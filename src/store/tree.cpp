@@ -118,6 +118,8 @@ void Tree::require_room(const std::vector<spec::NodePtr>& nodes) const {
         auto wanted = projected(*node);
         if (wanted != usual_place(*node)) wishes.push_back({node.get(), std::move(wanted)});
     }
+    if (wishes.empty()) return;
+    const auto lock = lock_claims(root_);  // or a prefix that is just being claimed looks foreign
     require_free(root_, wishes);
 }
 
@@ -166,8 +168,7 @@ void Tree::add(const spec::NodePtr& node, bool is_explicit) {
     write_spec(folder, node);
     if (access) grant_below(node->external ? folder : prefix(*node), *access);
     index_.writer().put({&entry, 1});
-    write_receipt(folder, entry.install);
-    if (access) grant(receipt_file(folder), *access);
+    write_receipt(folder, entry.install, access);
     entry.state = State::installed;
     index_.writer().put({&entry, 1});
     claimed_.erase(node->hash);
@@ -185,9 +186,7 @@ void Tree::keep(const spec::NodePtr& node, bool is_explicit) {
     if (!install) return;
     if (is_explicit && !install->is_explicit) {
         install->is_explicit = true;
-        write_receipt(metadata(*node), *install);
-        if (const auto access = access_of(node->external ? "all" : node->name))
-            grant(receipt_file(metadata(*node)), *access);
+        write_receipt(metadata(*node), *install, access_of(node->external ? "all" : node->name));
     }
     const auto entry = record(*install, State::installed);
     index_.writer().put({&entry, 1});

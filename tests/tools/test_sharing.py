@@ -288,10 +288,41 @@ def test_one_user_goes_on_where_another_was_killed(others, top, repo, layout):
     assert not list(shared.glob("**/first")) and not list(shared.glob("modules/**/1.0*"))
 
 
+def test_users_who_ask_for_one_dependency_at_once_all_get_it(others, top, repo):
+    shared = make_shared(top / "shared")
+    users = [member(WEFT, top / f"user{n}", n, repo, "usual", shared) for n in range(3)]
+    for user in users:
+        user.run("install lib")
+    # Each reads the receipt before any replaces it, and replaces it before any goes on.
+    calls = "/^rename,/chmod"
+    slow = ["strace", "-o", os.devnull, "-e", calls, "-e", f"inject={calls}:delay_enter=300ms"]
+    asking = [
+        subprocess.Popen([*slow, WEFT, "install", "base"], env=user.env, cwd=top, **user.user)
+        for user in users
+    ]
+    assert [process.wait() for process in asking] == [0, 0, 0]
+    receipt = users[0].installs("-x")["base"] / ".weft/install.json"
+    assert receipt.stat().st_mode & 0o777 == 0o664
+
+
+def test_an_install_that_goes_while_the_store_is_read_is_not_called_damaged(site):
+    site.run("install base tool")
+    prefix = site.installs()["base"]
+    receipt = prefix / ".weft/install.json"
+    text = receipt.read_text()
+    receipt.unlink()
+    os.mkfifo(receipt)  # holds the reader between the receipt and spec.json
+    with site.start("reindex") as reader:
+        with receipt.open("w") as pipe:
+            prefix.rename(site.home / "gone")
+            pipe.write(text)
+        assert reader.communicate()[1] == "==> found 1 installed package\n"
+
+
 def test_a_crowd_does_no_harm(others):
     words = ["--weft", WEFT, "--seconds", "6", "--families", "2", "--layout", "projected"]
     result = subprocess.run([sys.executable, ROOT / "tools/stress", *words], capture_output=True)
-    assert result.stdout.endswith(b" 0 broken promises\n"), result
+    assert result.stdout.endswith(b" 0 broken promises\n"), result.stdout.decode()
 
 
 @pytest.mark.parametrize(

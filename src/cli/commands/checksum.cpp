@@ -147,9 +147,8 @@ void add_releases(Context& context, const recipe::Recipe& recipe,
         const auto answer = ask_authoring(
             context, "add",
             {{"file", file.string()}, {"name", recipe.name}, {"directives", directives}});
-        const auto mode = fs::status(file).permissions();
-        write_file(file, answer.at("text").get<std::string>(), Durable::yes);
-        fs::permissions(file, mode);
+        write_file(file, answer.at("text").get<std::string>(), fs::status(file).permissions(),
+                   Durable::yes);
     }
     info(fmt::format("added {} to {}", plural(directives.size(), "version"), file.string()));
 }
