@@ -14,9 +14,7 @@ namespace {
 constexpr int recipe_record_version = 1;
 
 std::string digest_of_facts(const std::set<std::string>& facts) {
-    Hasher hasher;
-    hasher.update(join(facts, "\n"));
-    return hex(hasher.finish());
+    return hex(sha256(join(facts, "\n")));
 }
 
 // Of the directives, only those that apply to the node: a new version is no change to an old one.

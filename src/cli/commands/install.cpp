@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/file.hpp"
 #include "base/terminal.hpp"
@@ -95,16 +96,23 @@ void confirm_overwriting(const store::Store& store, const std::vector<spec::Node
     if (!installs.empty()) confirm("overwriting", "overwritten", listed(installs));
 }
 
-// One warning for all the installs among `roots` whose recipes have had this kind of change.
-void warn_of_edits(Context& context, const std::vector<spec::NodePtr>& roots,
-                   build::RecipeChange kind, bool in_environment) {
+using Edits = std::map<build::RecipeChange, std::vector<std::string>>;
+
+// The installs among `roots` whose recipes have changed, by the kind of change.
+Edits edits_of(Context& context, const std::vector<spec::NodePtr>& roots) {
     const store::Store& store = context.store();
-    std::vector<std::string> edited;
+    Edits edits;
     for (const auto& root : roots) {
         if (root->external || !store.has(*root) || store.is_upstream(*root)) continue;
-        if (build::recipe_change(store.metadata(*root), *root, context.index()) == kind)
-            edited.push_back(root->name + '/' + root->hash.substr(0, 7));
+        const auto kind = build::recipe_change(store.metadata(*root), *root, context.index());
+        if (kind != build::RecipeChange::none)
+            edits[kind].push_back(root->name + '/' + root->hash.substr(0, 7));
     }
+    return edits;
+}
+
+void warn_of_edits(build::RecipeChange kind, const std::vector<std::string>& edited,
+                   bool in_environment) {
     if (edited.empty()) return;
     const std::string specs = join(edited, " ");
     const auto news =
@@ -212,15 +220,17 @@ int run_install(Arguments& args, Context& context) {
         std::ranges::move(spec::roots_from_json(read_file(file), file), std::back_inserter(roots));
     }
     span.reset();
-    if (options.overwrite)
-        warn_of_edits(context, roots, build::RecipeChange::graph, in_environment);
+    if (options.overwrite) {
+        constexpr auto kind = build::RecipeChange::graph;
+        warn_of_edits(kind, edits_of(context, roots)[kind], in_environment);
+    }
     if (options.overwrite && !yes) confirm_overwriting(context.store(), roots);
     // A spec file alone needs no compilers to be looked for.
     const auto packages = words.empty() ? context.configured_packages() : context.packages();
     install_roots(context, roots, packages, solving.tests, std::move(options));
     if (only != "dependencies") {
-        for (const auto kind : {build::RecipeChange::build, build::RecipeChange::graph})
-            warn_of_edits(context, roots, kind, in_environment);
+        for (const auto& [kind, edited] : edits_of(context, roots))
+            warn_of_edits(kind, edited, in_environment);
     }
     span.emplace(timeline.get(), "views and modules");
     if (in_environment) EnvironmentEdit(context).finish();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <map>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -54,20 +55,17 @@ Error no_match(const store::Store& store, const spec::Spec& wanted) {
     return Error(message, guess.empty() ? "`weft find -l` lists what is installed" : guess);
 }
 
-// The direct dependencies of `node` that some other of `installs` does not have: what tells apart
-// two builds that look the same.
+// The direct dependencies of `node` that one of its twins does not have: what tells them apart.
 std::string telling_dependencies(const spec::Node& node,
-                                 const std::vector<store::Install>& installs) {
+                                 const std::vector<const spec::Node*>& twins) {
     std::string text;
     for (const auto& edge : node.dependencies) {
-        const auto lacks_it = [&](const store::Install& other) {
-            return other.node->name == node.name && other.node->version == node.version &&
-                   other.node->variants == node.variants &&
-                   std::ranges::none_of(other.node->dependencies, [&](const auto& theirs) {
-                       return theirs.node->hash == edge.node->hash;
-                   });
+        const auto lacks_it = [&](const spec::Node* twin) {
+            return std::ranges::none_of(twin->dependencies, [&](const auto& theirs) {
+                return theirs.node->hash == edge.node->hash;
+            });
         };
-        if (std::ranges::any_of(installs, lacks_it)) {
+        if (std::ranges::any_of(twins, lacks_it)) {
             text += " ^" + spec::format(*edge.node, spec::short_format);
         }
     }
@@ -106,17 +104,27 @@ store::Install only_install(const std::vector<store::Install>& matches, const sp
 }
 
 std::string listed(const std::vector<store::Install>& installs, std::string_view external_note) {
+    const auto build_of = [](const spec::Node& node) {
+        return spec::format(node, "{name}{@version}{variants}");
+    };
+    std::map<std::string, std::vector<const spec::Node*>> twins;
+    for (const auto& install : installs)
+        twins[build_of(*install.node)].push_back(install.node.get());
+
     std::vector<std::string> looks;
+    std::map<std::string, int> times_seen;
     looks.reserve(installs.size());
     for (const auto& install : installs) {
-        looks.push_back(spec::format(*install.node, "{name}{@version}{compiler_flags}{variants}") +
-                        telling_dependencies(*install.node, installs));
-        if (install.node->external) looks.back() += fmt::format(" ({})", external_note);
+        const spec::Node& node = *install.node;
+        looks.push_back(spec::format(node, "{name}{@version}{compiler_flags}{variants}") +
+                        telling_dependencies(node, twins[build_of(node)]));
+        if (node.external) looks.back() += fmt::format(" ({})", external_note);
+        ++times_seen[looks.back()];
     }
     std::string text;
     for (std::size_t at = 0; at < installs.size(); ++at) {
         text += fmt::format("\n  {:.7} {}", installs[at].node->hash, looks[at]);
-        if (installs[at].time != 0 && std::ranges::count(looks, looks[at]) > 1)
+        if (installs[at].time != 0 && times_seen[looks[at]] > 1)
             text += fmt::format(" (installed {})", local_time_text(installs[at].time));
     }
     return text;
