@@ -11,6 +11,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/memo.hpp"
 #include "base/terminal.hpp"
 #include "spec/format.hpp"
 #include "store/layout.hpp"
@@ -69,15 +70,15 @@ private:
     // Hooks look at files, so one hash in two stores may differ.
     [[nodiscard]] fs::path cached_file(const spec::Node& node) const {
         const auto digest = short_digest(node.hash + store_.prefix(node).native());
-        return cache_ / fmt::format("{}-{}.v1.json", node.name, digest);
+        return cache_ / fmt::format("{}-{}.v2", node.name, digest);
     }
 
     bool recall(const spec::Node& node) {
         if (known_.contains(node.hash)) return true;
-        const fs::path file = cached_file(node);
-        if (::access(file.c_str(), R_OK) != 0) return false;
+        const auto text = read_memo(cached_file(node));
+        if (!text) return false;
         try {
-            const auto record = Json::parse(read_file(file));
+            const auto record = Json::parse(*text);
             for (const Json& recipe : record.at("lacking")) {
                 if (recipes_.has(recipe.at("name").get<std::string>(),
                                  recipe.at("repo").get<std::string>())) {
@@ -120,9 +121,9 @@ private:
         const fs::path own = own_file(node);
         const bool is_ours = !store_.is_upstream(node) && ::access(own.c_str(), F_OK) != 0 &&
                              ::access(own.parent_path().c_str(), W_OK) == 0;
+        if (!is_ours || !is_for_good) return write_memo(cached_file(node), text);
         try {
-            if (is_ours && is_for_good) return write_file(own, text, Durable::yes);
-            write_file(cached_file(node), text);
+            write_file(own, text, Durable::yes);
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the recipes run again next time
         }
     }

@@ -8,6 +8,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/memo.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -145,7 +146,7 @@ std::string stamp(const fs::path& file) {
 // A record's lines: the compiler's stamp; the loader and its stamp; the libc's name, version and
 // prefix; then the rpaths. The format's version is part of the file's name.
 std::optional<CompilerFacts> recall(const fs::path& record, const std::string& compiler_stamp) {
-    const auto text = read_file_if_exists(record).value_or("");
+    const auto text = read_memo(record).value_or("");
     const auto views = split_lines(text);
     const std::vector<std::string> lines(views.begin(), views.end());
     if (lines.size() < 6 || lines[0] != compiler_stamp || lines[2] != stamp(lines[1])) {
@@ -160,7 +161,7 @@ CompilerFacts probe_compiler(const fs::path& executable, const fs::path& cache_f
                              const std::vector<std::string>& flags,
                              const std::function<Environ()>& variables) {
     const auto key = sha256(executable.string() + '\n' + join(flags, "\n"));
-    const auto record = cache_folder / ("compiler-v1-" + base32(key).substr(0, 32));
+    const auto record = cache_folder / ("compiler-v2-" + base32(key).substr(0, 32));
     const auto compiler_stamp = stamp(executable);
     if (auto known = recall(record, compiler_stamp)) return *std::move(known);
 
@@ -171,10 +172,7 @@ CompilerFacts probe_compiler(const fs::path& executable, const fs::path& cache_f
     std::vector<std::string> lines{compiler_stamp,   link.loader,         stamp(link.loader),
                                    facts.libc->name, facts.libc->version, facts.libc->prefix};
     lines.insert(lines.end(), facts.implicit_rpaths.begin(), facts.implicit_rpaths.end());
-    try {
-        write_file(record, join(lines, "\n") + '\n');
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache only costs time
-    }
+    write_memo(record, join(lines, "\n") + '\n');
     return facts;
 }
 

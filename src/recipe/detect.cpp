@@ -10,6 +10,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/memo.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -22,7 +23,7 @@ namespace {
 //     variable NAME VALUE                    partial         end
 //
 // The version is in the cache file's name, so one weft never reads or replaces another's.
-constexpr int cache_version = 1;
+constexpr int cache_version = 2;
 
 struct Report {
     std::vector<config::FoundExternal> found;
@@ -121,7 +122,7 @@ std::vector<config::FoundExternal> detect_cached(const Python& python, const Sea
             key += '\0' + repository.root.native();
     }
     const fs::path file = cache / fmt::format("{}.v{}", short_digest(key), cache_version);
-    if (const auto kept = read_file_if_exists(file)) {
+    if (const auto kept = read_memo(file)) {
         if (auto report = read_report(*kept)) return std::move(report->found);
     }
 
@@ -129,10 +130,7 @@ std::vector<config::FoundExternal> detect_cached(const Python& python, const Sea
     for (const std::string& folder : search.folders) stamps += stamp_record(folder);
     auto [report, text] = run_worker(python, search);
     for (const std::string& path : report.watched) stamps += stamp_record(path);
-    try {
-        if (!report.partial) write_file(file, stamps + text);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache only costs time
-    }
+    if (!report.partial) write_memo(file, stamps + text);
     return std::move(report.found);
 }
 

@@ -7,6 +7,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/memo.hpp"
 #include "base/text.hpp"
 
 namespace weft::recipe {
@@ -17,7 +18,7 @@ namespace {
 //     watch PATH TIME      sets NAME VALUE      loaded PREFIX FAULT
 //
 // `loaded` comes last. The version is in the cache file's name.
-constexpr int trial_version = 1;
+constexpr int trial_version = 2;
 constexpr std::size_t trials_at_once = 8;
 
 std::optional<LoadedModules> read_trial(std::string_view text, bool check_times) {
@@ -60,10 +61,7 @@ LoadedModules run_trial(const Command& command, const fs::path& file) {
         return {fmt::format("the trial of its modules ended with {}\n{}", result.status.str(),
                             trim(result.err))};
     }
-    try {
-        write_file(file, result.out);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache only costs time
-    }
+    write_memo(file, result.out);
     return *loaded;
 }
 
@@ -79,7 +77,7 @@ std::vector<LoadedModules> try_modules(const Python& python, const std::vector<M
     };
     for (std::size_t i = 0; i < trials.size(); ++i) {
         const fs::path file = trial_file(trials[i], cache);
-        if (auto kept = read_trial(read_file_if_exists(file).value_or(""), true)) {
+        if (auto kept = read_trial(read_memo(file).value_or(""), true)) {
             answers[i] = std::move(*kept);
             continue;
         }

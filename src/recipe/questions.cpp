@@ -5,6 +5,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/memo.hpp"
 #include "base/text.hpp"
 #include "recipe/quote.hpp"
 #include "recipe/words.hpp"
@@ -43,19 +44,10 @@ std::string ask(const Questions& about, std::vector<std::string> arguments,
     arguments.insert(arguments.begin(), fmt::format("{}.{}", about.recipe.repo, about.recipe.name));
     const auto question = short_digest(join(arguments, {"\0", 1}) + input, 26);
     const auto file = about.folder / fmt::format("{}-{}", about.recipe.name, question);
-    // The first line ties the answer to this reading of the recipe, and shows that it is whole.
-    const auto seal = [&](std::string_view answer) {
-        return fmt::format("{} {}", about.edition, hex(sha256(answer)));
-    };
-    if (const auto stored = read_file_if_exists(file)) {
-        const auto parts = split_once(*stored, '\n');
-        if (parts && parts->first == seal(parts->second)) return std::string(parts->second);
-    }
+    const auto edition = std::to_string(about.edition);
+    if (auto stored = read_memo(file, edition)) return std::move(*stored);
     auto answer = run(about, arguments, input);
-    try {
-        write_file(file, seal(answer) + "\n" + answer);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a read-only cache only costs time
-    }
+    write_memo(file, answer, edition);
     return answer;
 }
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/lock.hpp"
+#include "base/memo.hpp"
 #include "base/process.hpp"
 
 namespace weft {
@@ -18,6 +19,24 @@ using testing::ThrowsMessage;
 
 Command shell(const std::string& script) {
     return {.argv = {"sh", "-c", script}};
+}
+
+TEST(Memo, IsMissedAfterAnyCutOrChangedByte) {
+    const TempDir folder;
+    const fs::path file = folder.path() / "new/memo";
+    const std::string text("one\ntwo\0three", 13);
+    EXPECT_FALSE(read_memo(file, "7"));
+    write_memo(file, text, "7");
+    EXPECT_EQ(read_memo(file, "7"), text);
+    EXPECT_FALSE(read_memo(file, "8"));
+
+    const std::string whole = read_file(file);
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+        write_file(file, whole.substr(0, at));
+        EXPECT_FALSE(read_memo(file, "7")) << at;
+        write_file(file, std::string(whole).replace(at, 1, "#"));
+        EXPECT_FALSE(read_memo(file, "7")) << at;
+    }
 }
 
 TEST(File, AppearsWholeOrNotAtAll) {

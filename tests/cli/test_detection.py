@@ -89,12 +89,20 @@ def test_a_configured_tool_hides_those_on_the_path(weft):
     assert externals(weft("spec", "--json", "libevent"))["gmake"] == ("4.0", "/opt")
 
 
-def test_a_cache_that_was_cut_short_is_made_again(weft):
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data.partition(b"\0found\0")[0],
+        lambda data: data.replace(b"gmake@", b"gmake@9"),
+    ],
+    ids=["cut short", "changed"],
+)
+def test_a_damaged_cache_is_made_again(weft, spoil):
     before = weft("spec", "--json", "libevent").stdout
     files = list((weft.home / "cache/found").iterdir())
     assert files
     for file in files:
-        file.write_bytes(file.read_bytes().partition(b"\0found\0")[0])
+        file.write_bytes(spoil(file.read_bytes()))
     assert weft("spec", "--json", "libevent").stdout == before
 
 
