@@ -112,9 +112,11 @@ std::string Keyring::verified(std::string_view message) const {
         throw Error("it is not signed",
                     "if you trust the mirror, give it `signed: false` in mirrors.yaml");
     }
-    auto ran = attempt({"--status-fd", "2", "--no-autostart", "--lock-never", "--max-output",
-                        std::to_string(message.size() * 2), "--decrypt"},
-                       message);
+    // Many run at once, and one that finds the seed file locked sleeps for up to seconds.
+    auto ran =
+        attempt({"--status-fd", "2", "--no-autostart", "--lock-never", "--no-random-seed-file",
+                 "--max-output", std::to_string(message.size() * 2), "--decrypt"},
+                message);
     if (!ran.status.ok() || statuses(ran.err, "GOODSIG").empty()) throw refusal(ran.err);
     return std::move(ran.out);
 }

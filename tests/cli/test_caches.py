@@ -1,5 +1,6 @@
 """Binary caches in folders: pushing, solving with them, relocation and signatures."""
 
+import fcntl
 import gzip
 import hashlib
 import json
@@ -282,6 +283,17 @@ def test_an_unsigned_package_is_built_instead_unless_it_is_allowed(built):
     assert "lib@1.0 install" in done.stderr
     built.user(cache.path)("install", "--cache-only", "--no-check-signature", "app")
     built.user({"url": str(cache.path), "signed": False})("install", "--cache-only", "app")
+
+
+def test_checking_a_signature_waits_for_no_other_gpg(built, tmp_path):
+    weft = built.user(built.folder)
+    weft.env["WEFT_GNUPGHOME"] = str(tmp_path)
+    weft("buildcache", "keys", "--install", "--trust")
+    (tmp_path / "random_seed").write_bytes(bytes(600))  # gpg ignores one of any other size
+    with (tmp_path / "random_seed").open("r+b") as seed:
+        fcntl.lockf(seed, fcntl.LOCK_EX)
+        weft("install", "--cache-only", "lib", timeout=60)
+    assert names(weft) == {"lib"}
 
 
 def test_a_later_mirror_serves_what_an_earlier_one_cannot(built):
