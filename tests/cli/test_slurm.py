@@ -1,5 +1,6 @@
 """`install --slurm`, and plain installs on several nodes, on a real Slurm of three nodes."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -128,7 +129,8 @@ def crash_job(build):
         family.append(int(status.rpartition(")")[2].split()[1]))
         assert family[-1] > 1
     for pid in reversed(family):
-        os.kill(pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):  # it may have ended with its parent
+            os.kill(pid, signal.SIGKILL)
 
 
 def test_thirty_packages_are_built_once_though_a_node_and_weft_die(site):
